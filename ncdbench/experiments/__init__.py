@@ -1,0 +1,1 @@
+"""Experiments say which sizes they need, and turn them into plain results."""

@@ -1,0 +1,1 @@
+"""Compressors: one module a family, and each native coder beside its kernel."""
