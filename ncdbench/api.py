@@ -102,6 +102,10 @@ class Method(Component):
         """A rough time for one job on this many pixels."""
         return pixels / (self.speed * 1e6)
 
+    def time_limit(self, pixels: int) -> float:
+        """Seconds after which one job on this many pixels counts as hung."""
+        return 60 + 50e-6 * pixels
+
 
 @dataclass(frozen=True)
 class Compressor(Method):

@@ -100,6 +100,16 @@ class Mirror(Attack):
 
 
 @dataclass(frozen=True)
+class Landscape(Attack):
+    """Portrait images transposed, as in Coltuc et al.'s Kodak experiments."""
+
+    name = "landscape"
+
+    def apply(self, image: Image, rng: np.random.Generator) -> Image:
+        return image.T if image.shape[0] > image.shape[1] else image
+
+
+@dataclass(frozen=True)
 class Banner(Attack):
     """An opaque strip over a fraction of the picture, with a line of random blocks for its lettering."""
 
@@ -140,4 +150,4 @@ class Border(Attack):
         return np.pad(image, ((rows, rows), (columns, columns)), constant_values=self.grey)
 
 
-ATTACKS = (Scale, Resize, Crop, CropCorner, Rotate, Mirror, Banner, Border)
+ATTACKS = (Scale, Resize, Crop, CropCorner, Rotate, Mirror, Landscape, Banner, Border)
