@@ -17,18 +17,30 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function) -> Function:
     """A loop that Python calls, with its machine code kept beside the source, or else in a user folder."""
-    compiled = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    return _cached(function)
+
+
+def lean_kernel(function: Function) -> Function:
+    """A kernel that neither makes nor returns arrays, and so is spared counting references to them.
+
+    That counting can cost more than all the rest of a loop that passes arrays to `inline` steps.
+    """
+    return _cached(function, _nrt=False)
+
+
+def inline(function: Function) -> Function:
+    """A step that only kernels call."""
+    return cast(Function, numba.njit(function, inline="always", error_model="numpy"))
+
+
+def _cached(function: Function, **options: bool) -> Function:
+    compiled = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
     # With no source to read or no folder to write, each process compiles for itself.
     with suppress(RuntimeError, OSError):
         # Numba names the cached files after the function, and watches no source file but its own.
         function.__qualname__ += "_" + _fingerprint(function.__module__)
         compiled._cache = _ForgivingCache(function)
     return cast(Function, compiled)
-
-
-def inline(function: Function) -> Function:
-    """A step that only kernels call."""
-    return cast(Function, numba.njit(function, inline="always", error_model="numpy"))
 
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
