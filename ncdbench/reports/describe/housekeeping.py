@@ -1,0 +1,62 @@
+"""`plugins`, `plugins check`, `cache` and `--dry-run`."""
+
+from ncdbench.reports.document import Bullets, Column, Document, Entry, Heading, Paragraph, Table
+from ncdbench.reports.text import counted, duration
+from ncdbench.results import CacheResult, ConformanceResult, Estimate, PluginsResult
+from ncdbench.results.housekeeping import Listed
+
+
+def plugins(result: PluginsResult) -> Document:
+    document = Document("Plugins")
+    columns = [Column("name", "name"), Column("origin", "name"), Column("description", "prose")]
+    for kind in dict.fromkeys(component.kind for component in result.components):
+        rows = [
+            [each.name, each.origin, _description(each)] for each in result.components if each.kind == kind
+        ]
+        document.blocks += [Heading(kind.capitalize()), Table(columns, rows)]  # type: ignore[arg-type]
+    return document
+
+
+def _description(component: Listed) -> Entry:
+    labelled = {
+        "Parameters": component.parameters,
+        "Version": component.version,
+        "Unavailable": component.unavailable,
+    }
+    sentences = [component.summary] + [f"{label}: {text}" for label, text in labelled.items() if text]
+    text = " ".join(f"{sentence.removesuffix('.')}." for sentence in sentences if sentence)
+    return Entry(text, "muted" if component.unavailable else "plain")
+
+
+def conformance(result: ConformanceResult) -> Document:
+    document = Document("Conformance checks")
+    columns = [Column("check", "name"), Column("outcome", "mark"), Column("", "prose")]
+    for component in dict.fromkeys(outcome.component for outcome in result.outcomes):
+        rows: list[list[Entry | str]] = [
+            [each.check, Entry("passed", "good") if each.passed else Entry("FAILED", "bad"), each.explanation]
+            for each in result.outcomes
+            if each.component == component
+        ]
+        document.blocks += [Heading(component), Table(columns, rows)]
+    passed, total = sum(outcome.passed for outcome in result.outcomes), len(result.outcomes)
+    document.blocks.append(
+        Paragraph(f"{passed} of {total} checks passed.", "good" if passed == total else "bad")
+    )
+    return document
+
+
+def cache(result: CacheResult) -> Document:
+    size = f"Size: {result.megabytes:,.1f} MB, of at most {result.cap_megabytes:,g} MB"
+    return Document("Cache", [Bullets([f"Folder: {result.folder}", f"Entries: {result.entries:,}", size])])
+
+
+def estimate(result: Estimate) -> Document:
+    table = Table(
+        [Column("method", "name"), Column("jobs"), Column("megapixels"), Column("CPU")],
+        [
+            [each.method, f"{each.jobs:,}", f"{each.megapixels:,.1f}", duration(each.cpu_seconds)]
+            for each in result.workloads
+        ],
+    )
+    clock = f"About {duration(result.seconds)} with {counted(result.workers, 'worker')} and an empty cache."
+    return Document("Estimate of the work", [table, Paragraph(clock)])

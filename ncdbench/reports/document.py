@@ -1,0 +1,120 @@
+"""A result described once, in blocks that every human format can render.
+
+All text here is plain. Each format escapes it in its own way.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Literal
+
+Tone = Literal["plain", "good", "fair", "bad", "muted"]
+Content = Literal["name", "number", "mark", "prose"]
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    content: Content = "number"
+    group: str = ""
+    """A title over neighbouring columns."""
+    reserve: int = 0
+    """Room for entries that are still to come."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    tone: Tone = "plain"
+    """Only ever repeats what the text says, since colour may be absent."""
+    opens: str = ""
+    """The key of the `Detail` behind it."""
+
+
+class Table:
+    """The first column names the row."""
+
+    def __init__(self, columns: Sequence[Column], rows: Sequence[Sequence[Entry | str]]) -> None:
+        self.columns = list(columns)
+        self.rows = [[Entry(each) if isinstance(each, str) else each for each in row] for row in rows]
+
+    def groups(self) -> list[tuple[str, int]]:
+        """Each group's title and number of columns; nothing if no column is in a group."""
+        titles = [column.group for column in self.columns]
+        return [(title, len(list(run))) for title, run in groupby(titles)] if any(titles) else []
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Command:
+    """Kept on one line, to be copied."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Curve:
+    label: str
+    values: Sequence[float | None]
+    family: int
+    """An original and its copies are one family, and share a colour and a marker."""
+    variant: int = 0
+    """0 for the original."""
+
+
+@dataclass(frozen=True)
+class Curves:
+    steps: Sequence[float]
+    curves: Sequence[Curve]
+
+
+@dataclass(frozen=True)
+class Thumbnail:
+    name: str
+    jpeg: bytes | None
+    caption: Entry
+
+
+@dataclass(frozen=True)
+class Strip:
+    """A query, then its hits."""
+
+    thumbnails: Sequence[Thumbnail]
+
+
+@dataclass(frozen=True)
+class Detail:
+    """Blocks that would swamp a printed page, so only HTML has them."""
+
+    title: str
+    blocks: Sequence["Block | Curves | Strip"]
+    key: str = ""
+    """If set, it shows while the entry that `opens` it is chosen. Otherwise it folds."""
+    shown: bool = False
+
+
+Block = Table | Heading | Paragraph | Bullets | Command
+
+
+@dataclass
+class Document:
+    title: str
+    blocks: list[Block | Detail] = field(default_factory=list)
+
+    def printed(self) -> list[Block]:
+        return [block for block in self.blocks if not isinstance(block, Detail)]
