@@ -2,5 +2,6 @@
 
 from ncdbench.reports.files import check_target, save
 from ncdbench.reports.formats import render
+from ncdbench.reports.html import notebook_html
 
-__all__ = ["check_target", "render", "save"]
+__all__ = ["check_target", "notebook_html", "render", "save"]

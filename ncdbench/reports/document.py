@@ -3,6 +3,7 @@
 All text here is plain. Each format escapes it in its own way.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -81,6 +82,14 @@ class Curve:
 class Curves:
     steps: Sequence[float]
     curves: Sequence[Curve]
+
+    def points(self, curve: Curve) -> list[tuple[float, float]]:
+        """From left to right, which is not the order in which steps are sampled."""
+        return sorted(
+            (step, value)
+            for step, value in zip(self.steps, curve.values, strict=True)
+            if value is not None and math.isfinite(value)
+        )
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The formats that are text."""
 
 from ncdbench.errors import SpecError
-from ncdbench.reports import markdown, spreadsheet, terminal
+from ncdbench.reports import html, latex, markdown, spreadsheet, terminal
 from ncdbench.reports.consistency import check_consistent
 from ncdbench.results import Result
 from ncdbench.results.storage import to_json
@@ -11,6 +11,8 @@ _RENDERERS = {
     "json": to_json,
     "csv": spreadsheet.to_csv,
     "markdown": markdown.to_markdown,
+    "latex": latex.to_latex,
+    "html": html.page,
 }
 
 

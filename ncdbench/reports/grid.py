@@ -33,10 +33,15 @@ def wrap(text: str, width: int) -> list[str]:
 
 
 @dataclass
-class _Slot:
+class Slot:
+    """A column, and the width that it gets."""
+
     place: int
     column: Column
     width: int
+
+    def title_lines(self) -> list[str]:
+        return wrap(self.column.title, self.width)
 
     def pad(self, text: str, style: str = "") -> Text:
         room = " " * (self.width - cell_len(text))
@@ -48,7 +53,8 @@ class _Slot:
 class Panel:
     """The first column, and as many of the others as fit beside it."""
 
-    slots: list[_Slot]
+    slots: list[Slot]
+    page_width: int
 
     def header(self) -> Iterator[Text]:
         runs = [
@@ -58,13 +64,15 @@ class Panel:
             yield _join(
                 [Text(printable(title) + " " * (span - _length(title)), "bold") for title, span in runs]
             )
-        titles = [wrap(slot.column.title, slot.width)[::-1] for slot in self.slots]
+        titles = [slot.title_lines()[::-1] for slot in self.slots]
         for line in reversed(list(zip_longest(*titles, fillvalue=""))):
             yield _join([slot.pad(text, "bold") for slot, text in zip(self.slots, line, strict=True)])
         yield _join([Text("-" * span, "dim") for _, span in runs])
 
     def row(self, row: Sequence[Entry]) -> Iterator[Text]:
-        above, beside, below = [], [], []
+        above: list[Text] = []
+        beside: list[list[Text]] = []
+        below: list[Text] = []
         for slot in self.slots:
             entry = row[slot.place]
             style = STYLES[entry.tone]
@@ -76,11 +84,9 @@ class Panel:
                 continue
             beside.append([slot.pad("")])
             if slot.place == 0:
-                above.append(Text(lines[0], style))
-            elif slot.column.content == "prose":
-                below += [Text(f"  {line}", style) for line in wrap(entry.text, _span(self.slots) - 2)]
+                above += [Text(line, style) for line in wrap(entry.text, self.page_width)]
             else:
-                below.append(Text(f"  {lines[0]}", style))
+                below += [Text(f"  {line}", style) for line in wrap(entry.text, self.page_width - 2)]
         yield from above
         for parts in zip_longest(*beside):
             yield _join([part or slot.pad("") for slot, part in zip(self.slots, parts, strict=True)])
@@ -88,9 +94,13 @@ class Panel:
 
 
 def panels(table: Table, width: int) -> list[Panel]:
+    return [Panel(_under_groups(slots), width) for slots in _fit(table, width)]
+
+
+def _fit(table: Table, width: int) -> list[list[Slot]]:
     roomy = _measure(table, wrap_titles=False)
     if _span(_under_groups(roomy)) <= width:
-        return [Panel(_under_groups(roomy))]
+        return [roomy]
     first, *others = _measure(table, wrap_titles=True)
     natural = others[-1].width if others else 0
     elastic = bool(others) and others[-1].column.content in ("name", "prose")
@@ -101,40 +111,40 @@ def panels(table: Table, width: int) -> list[Panel]:
         first.width = min(first.width, beside)
         if elastic:
             others[-1].width = min(natural, others[-1].width + beside - first.width)
-        return [Panel(_under_groups([first, *others]))]
+        return [[first, *others]]
     first.width = min(first.width, max(width * 2 // 5, _longest_word(first.column.title)))
-    return [Panel(_under_groups([first, *part])) for part in _split(others, width - _GAP - first.width)]
+    return [[first, *part] for part in _split(others, width - _GAP - first.width)]
 
 
-def _measure(table: Table, wrap_titles: bool) -> list[_Slot]:
+def _measure(table: Table, wrap_titles: bool) -> list[Slot]:
     slots = []
     for place, column in enumerate(table.columns):
         title = _longest_word(column.title) if wrap_titles else _length(column.title)
         # A column with a reserve keeps its width as rows arrive.
         entries = column.reserve or max((_length(row[place].text) for row in table.rows), default=0)
-        slots.append(_Slot(place, column, max(title, entries)))
+        slots.append(Slot(place, column, max(title, entries)))
     return slots
 
 
-def _under_groups(slots: list[_Slot]) -> list[_Slot]:
+def _under_groups(slots: list[Slot]) -> list[Slot]:
     """The slots, widened where a group's title is longer than its columns."""
     widened = []
     for title, run in groupby(slots, lambda slot: slot.column.group):
         *rest, last = members = list(run)
         widened += [
             *rest,
-            _Slot(last.place, last.column, last.width + max(0, _length(title) - _span(members))),
+            Slot(last.place, last.column, last.width + max(0, _length(title) - _span(members))),
         ]
     return widened
 
 
-def _split(slots: list[_Slot], width: int) -> list[list[_Slot]]:
+def _split(slots: list[Slot], width: int) -> list[list[Slot]]:
     """Runs that each fit, keeping a group together where it can be."""
-    units: list[list[_Slot]] = []
+    units: list[list[Slot]] = []
     for title, run in groupby(slots, lambda slot: slot.column.group):
         members = list(run)
         units += [members] if title and _span(members) <= width else [[slot] for slot in members]
-    parts: list[list[_Slot]] = [[]]
+    parts: list[list[Slot]] = [[]]
     for unit in units:
         if parts[-1] and _span(_under_groups(parts[-1] + unit)) > width:
             parts.append([])
@@ -150,7 +160,7 @@ def _longest_word(text: str) -> int:
     return max(map(_length, text.split(" ")))
 
 
-def _span(slots: list[_Slot]) -> int:
+def _span(slots: list[Slot]) -> int:
     return sum(slot.width + _GAP for slot in slots) - _GAP
 
 

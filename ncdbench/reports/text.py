@@ -3,8 +3,12 @@
 import os
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 
 MISSING = "-"
+
+_SEPARATORS = re.escape("/" + os.sep)
+_FOLDER = re.compile(f"[^{_SEPARATORS}]*[{_SEPARATORS}]")
 
 # Control codes, line separators, marks that reorder text, and the stand-ins for undecodable file names.
 _INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -44,6 +48,6 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 def short_names(names: Iterable[str]) -> dict[str, str]:
     """Each path without the folders that all share, which keeps different paths different."""
     names = list(names)
-    shared = os.path.commonprefix(names)
-    cut = max(shared.rfind("/"), shared.rfind(os.sep)) + 1
+    folders = zip(*(_FOLDER.findall(name) for name in names), strict=False)
+    cut = sum(len(level[0]) for level in takewhile(lambda level: len(set(level)) == 1, folders))
     return {name: name[cut:] for name in names}

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from statistics import median
 
+from ncdbench.reports.describe.titles import column_titles
 from ncdbench.reports.document import Block, Bullets, Column, Document, Entry, Heading, Paragraph, Table
 from ncdbench.reports.text import MISSING, counted, decimal, short_names
 from ncdbench.results import DistanceResult, SignatureResult
 from ncdbench.results.distance import Matrix
 
 _LARGEST_MATRIX = 24
-_LONGEST_TITLE = 20
 
 
 def distance(result: DistanceResult) -> Document:
@@ -76,15 +76,12 @@ def _neighbours(names: list[str], matrix: Matrix) -> Table:
 
 def signature(result: SignatureResult) -> Document:
     short = short_names(result.images)
-    titles = [short[image] for image in result.images]
-    document = Document("Signatures: NCD between each image and its transformed self")
-    if any(len(title) > _LONGEST_TITLE for title in titles):
-        document.blocks.append(Bullets([f"({number}) {title}" for number, title in enumerate(titles, 1)]))
-        titles = [f"({number + 1})" for number in range(len(titles))]
+    titles, key = column_titles([short[image] for image in result.images])
+    document = Document("Signatures: NCD between each image and its transformed self", [*key])
     for group in result.signatures:
         rows = [
             [decimal(step, 4), *(decimal(vector[place], 4) for vector in group.values)]
-            for place, step in enumerate(group.steps)
+            for place, step in sorted(enumerate(group.steps), key=lambda pair: pair[1])
         ]
         document.blocks += [Heading(group.label), Table([Column("step", "name"), *map(Column, titles)], rows)]
     if result.signatures:

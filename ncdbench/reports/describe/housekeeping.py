@@ -10,10 +10,10 @@ def plugins(result: PluginsResult) -> Document:
     document = Document("Plugins")
     columns = [Column("name", "name"), Column("origin", "name"), Column("description", "prose")]
     for kind in dict.fromkeys(component.kind for component in result.components):
-        rows = [
+        rows: list[list[Entry | str]] = [
             [each.name, each.origin, _description(each)] for each in result.components if each.kind == kind
         ]
-        document.blocks += [Heading(kind.capitalize()), Table(columns, rows)]  # type: ignore[arg-type]
+        document.blocks += [Heading(kind.capitalize()), Table(columns, rows)]
     return document
 
 

@@ -1,6 +1,7 @@
 """`normality`: self-distances, the other axioms, and the verdict."""
 
-from ncdbench.reports.document import Column, Document, Entry, Heading, Paragraph, Table, Tone
+from ncdbench.reports.describe.titles import column_titles
+from ncdbench.reports.document import Block, Column, Document, Entry, Heading, Paragraph, Table, Tone
 from ncdbench.reports.text import MISSING, decimal, short_names
 from ncdbench.results import NormalityResult
 from ncdbench.results.normality import BLIND_ABOVE, NORMAL_BELOW, Axioms
@@ -13,7 +14,7 @@ def normality(result: NormalityResult) -> Document:
     document = Document("Normality: does the compressor notice that two images are the same?")
     if result.axioms:
         document.blocks += [
-            _self_distances(result),
+            *_self_distances(result),
             Paragraph(
                 f"NCD(A,A) should be 0: under {NORMAL_BELOW} is normal, and over {BLIND_ABOVE} is blind. The "
                 "limit is the side of the largest square of noise on which it was normal; + means that it "
@@ -35,21 +36,32 @@ def normality(result: NormalityResult) -> Document:
     return document
 
 
-def _self_distances(result: NormalityResult) -> Table:
+def _self_distances(result: NormalityResult) -> list[Block]:
     each_image = len(result.images) <= _IMAGES_SHOWN
     names = short_names(result.images)
-    titles = [names[image] for image in result.images] if each_image else ["lowest", "mean", "highest"]
+    titles, key = column_titles(
+        [names[image] for image in result.images] if each_image else ["lowest", "mean", "highest"]
+    )
     group = "NCD(A,A)" if each_image else f"NCD(A,A), {len(result.images)} images"
-    return Table(
-        [Column("method", "name"), *(Column(title, group=group) for title in titles)]
-        + [Column("verdict", "mark"), Column("limit")],
+    table = Table(
         [
-            [f"{axioms.method} {axioms.concat}"]
-            + [decimal(ncd) for ncd in (axioms.self_ncd if each_image else _spread(axioms.self_ncd))]
-            + [Entry(axioms.verdict, _TONES[axioms.verdict]), _limit(axioms)]
+            Column("method", "name"),
+            *(Column(title, group=group) for title in titles),
+            Column("verdict", "mark"),
+            Column("limit"),
+        ],
+        [
+            [
+                f"{axioms.method} {axioms.concat}",
+                *map(decimal, axioms.self_ncd if each_image else _spread(axioms.self_ncd)),
+                Entry(axioms.verdict, _TONES[axioms.verdict]),
+                _limit(axioms),
+            ]
             for axioms in result.axioms
         ],
     )
+
+    return [table, *key]
 
 
 def _spread(values: list[float | None]) -> list[float | None]:

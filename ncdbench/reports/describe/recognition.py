@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from ncdbench.reports.describe.titles import column_titles
 from ncdbench.reports.document import (
     Block,
     Column,
@@ -28,7 +29,7 @@ def robustness(result: RobustnessResult) -> Document:
     if result.scores:
         trials = [{trial.attack: trial for trial in score.trials} for score in result.scores]
         document.blocks += _totals(result.scores)
-        document.blocks += [Heading("Right, by attack"), _breakdown("attack", result.scores, trials)]
+        document.blocks += [Heading("Right, by attack"), *_breakdown("attack", result.scores, trials)]
         document.blocks += [_misses(score) for score in result.scores if any(t.misses for t in score.trials)]
     return document
 
@@ -38,7 +39,7 @@ def retrieval(result: RetrievalResult) -> Document:
     if result.scores:
         classes = [{each.name: each for each in score.classes} for score in result.scores]
         document.blocks += _totals(result.scores)
-        document.blocks += [Heading("Right, by class"), _breakdown("class", result.scores, classes)]
+        document.blocks += [Heading("Right, by class"), *_breakdown("class", result.scores, classes)]
     for place, score in enumerate(result.scores):
         if rankings := [each.ranking for each in score.classes if each.ranking]:
             names = short_names(_names_in(rankings))
@@ -113,12 +114,15 @@ def _total(score: Score) -> list[Entry | str]:
 
 def _breakdown(
     title: str, scores: Sequence[Score], parts: Sequence[Mapping[str, Trial | ClassScore]]
-) -> Table:
+) -> list[Block]:
     names = dict.fromkeys(name for by_name in parts for name in by_name)
-    return Table(
-        [Column(title, "name"), *(Column(score.label) for score in scores)],
+    titles, key = column_titles([score.label for score in scores])
+    table = Table(
+        [Column(title, "name"), *map(Column, titles)],
         [[name, *(_count(by_name.get(name)) for by_name in parts)] for name in names],
     )
+
+    return [table, *key]
 
 
 def _count(part: Trial | ClassScore | None) -> Entry:

@@ -140,8 +140,13 @@ def _best(result: ScreenResult) -> Iterator[Block]:
         yield Table(
             [Column("configuration", "name"), Column("", "mark"), *map(Column, titles)],
             [
-                [cell.label, Entry(_mark(cell), _TONES[cell.verdict]), *_figures(cell)]
-                + [f"{cell.compressions:,}", duration(cell.cpu_seconds)]
+                [
+                    cell.label,
+                    Entry(_mark(cell), _TONES[cell.verdict]),
+                    *_figures(cell),
+                    f"{cell.compressions:,}",
+                    duration(cell.cpu_seconds),
+                ]
                 for cell in best
             ],
         )

@@ -1,0 +1,100 @@
+"""A result as one self-contained page, or as a fragment for a notebook."""
+
+import base64
+import hashlib
+import json
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from ncdbench.reports import plots, sketch
+from ncdbench.reports.describe import describe
+from ncdbench.reports.document import Detail
+from ncdbench.reports.text import printable
+from ncdbench.results import Result
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+# A notebook gets no style sheet. Tints are translucent, so that they suit a dark theme too.
+_INLINE_STYLES = {
+    "name": "text-align:left",
+    "prose": "text-align:left",
+    "number": "text-align:right",
+    "mark": "text-align:center",
+    "good": "background:#009e7333;font-weight:bold",
+    "fair": "background:#e69f0033",
+    "bad": "background:#d55e0026",
+    "muted": "opacity:.7",
+    "scroll": "overflow-x:auto",
+    "strip": "display:flex;flex-wrap:wrap;gap:6px;margin-bottom:8px",
+    "thumbnail": "margin:0;width:96px;font-size:smaller;overflow-wrap:anywhere",
+    "plot": "max-width:100%",
+}
+
+
+def page(result: Result) -> str:
+    script = _asset("choose.js")
+    return (
+        _environment()
+        .get_template("page.html")
+        .render(
+            document=describe(result),
+            pictures=plots.illustrations(result),
+            provenance=result.provenance,
+            settings={
+                name: json.dumps(value, ensure_ascii=False, default=str)
+                for name, value in result.provenance.settings.items()
+            },
+            style=_asset("page.css"),
+            script=script,
+            script_hash=_base64(hashlib.sha256(script.encode()).digest()),
+            interactive=True,
+            look=lambda *names: {"class": " ".join(names)},
+        )
+    )
+
+
+def notebook_html(result: Result) -> str:
+    """A fragment with no style sheet and no script."""
+    document = describe(result)
+    document.blocks = [block for block in document.blocks if not (isinstance(block, Detail) and block.key)]
+    return (
+        _environment()
+        .get_template("notebook.html")
+        .render(
+            document=document,
+            pictures=plots.illustrations(result),
+            interactive=False,
+            look=lambda *names: {
+                "style": ";".join(_INLINE_STYLES[name] for name in names if name in _INLINE_STYLES) or None
+            },
+        )
+    )
+
+
+def _asset(name: str) -> str:
+    return files("ncdbench.reports").joinpath("templates", name).read_text(encoding="utf-8")
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, FunctionLoader, StrictUndefined
+
+    environment = Environment(
+        loader=FunctionLoader(_asset),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        # Exactly `str`: markup that a template has already built is a subclass.
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    environment.filters |= {"base64": _base64, "type_name": lambda block: type(block).__name__}
+    environment.globals["sketch"] = sketch
+    return environment
