@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from dataclasses import replace
+from string import ascii_letters
 
 from ncdbench.reports.describe import describe
 from ncdbench.reports.document import Block, Bullets, Command, Heading, Paragraph, Table
@@ -20,7 +22,7 @@ _PREAMBLE = r"""% A table can be pasted into any document that loads array, book
 \begin{document}
 \raggedright"""
 
-_CHARACTERS_ACROSS = 84
+_CHARACTERS_ACROSS = 88
 _ROWS_ON_A_PAGE = 44
 _LONGEST_WORD = 60
 _ALIGNMENTS = {"name": "l", "prose": "l", "number": "r", "mark": "c"}
@@ -50,27 +52,29 @@ def to_latex(result: Result) -> str:
     return "\n\n".join([_PREAMBLE, title, *map(_block, document.printed()), "\\end{document}\n"])
 
 
-def _escape(text: str, longest: int = _LONGEST_WORD, special: dict[str, str] = _SPECIAL) -> str:
-    words = []
-    for word in unicodedata.normalize("NFC", printable(text)).split(" "):
-        parts = [_character(character, special) for character in word]
-        # TeX cannot hyphenate a long file name, and would run it off the page.
-        size = 4 if len(word) > longest else max(1, longest)
-        words.append(
-            r"\allowbreak{}".join("".join(parts[at : at + size]) for at in range(0, len(parts), size))
-        )
-    return re.sub(r"([-'])(?=\1)", r"\1{}", " ".join(words))
-
-
-def _character(character: str, special: dict[str, str]) -> str:
-    """What the standard fonts lack is spelt as its code point."""
-    if character in special or character.isascii():
-        return special.get(character, character)
+def _accented(character: str) -> str | None:
     parts = unicodedata.normalize("NFD", character)
     letter, mark = parts[0], parts[1:]
-    if letter.isascii() and letter.isalpha() and mark in _ACCENTS:
-        return f"\\{_ACCENTS[mark]}{{{letter}}}"
-    return f"{{[}}U+{ord(character):04X}{{]}}\\allowbreak{{}}"
+    return f"\\{_ACCENTS[mark]}{{{letter}}}" if letter in ascii_letters and mark in _ACCENTS else None
+
+
+def _spelt(text: str) -> str:
+    """With a code point for each character that the standard fonts lack."""
+    return "".join(
+        each if each.isascii() or each in _SPECIAL or _accented(each) else f"[U+{ord(each):04X}]"
+        for each in unicodedata.normalize("NFC", printable(text))
+    )
+
+
+def _escape(text: str, longest: int = _LONGEST_WORD, special: dict[str, str] = _SPECIAL) -> str:
+    words = []
+    for word in _spelt(text).split(" "):
+        parts = [special.get(character) or _accented(character) or character for character in word]
+        # TeX cannot hyphenate a long file name, and would run it off the page.
+        if len(word) > longest:
+            parts[3:-1:4] = [part + r"\allowbreak{}" for part in parts[3:-1:4]]
+        words.append("".join(parts))
+    return re.sub(r"([-'])(?=\1)", r"\1{}", " ".join(words))
 
 
 def _block(block: Block) -> str:
@@ -85,7 +89,10 @@ def _block(block: Block) -> str:
         case Command():
             return f"\\texttt{{{_escape(block.text, special=_TYPEWRITER)}}}"
         case Table():
-            return "\n\n".join(_tabular(block, panel) for panel in panels(block, _CHARACTERS_ACROSS))
+            # Spelt first, so that columns are measured as they will be set.
+            columns = [replace(column, title=_spelt(column.title)) for column in block.columns]
+            table = Table(columns, [[_spelt(entry.text) for entry in row] for row in block.rows])
+            return "\n\n".join(_tabular(table, panel) for panel in panels(table, _CHARACTERS_ACROSS))
 
 
 def _tabular(table: Table, panel: Panel) -> str:
