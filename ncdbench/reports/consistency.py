@@ -36,8 +36,8 @@ def _problems(result: Result) -> Iterator[str]:
             for axioms in result.axioms:
                 if len(axioms.self_ncd) != len(result.images):
                     yield f"{axioms.method} does not have a self-distance for each image"
-                if any(point.side < 1 for point in axioms.sweep):
-                    yield f"the sweep of {axioms.method} has an image with no pixels"
+                if not all(0 < point.side < 2**31 for point in axioms.sweep):
+                    yield f"the sweep of {axioms.method} has an impossible size"
         case RobustnessResult():
             for tested in result.scores:
                 yield from _score_problems(tested, tested.trials)

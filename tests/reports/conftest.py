@@ -74,7 +74,7 @@ def screen(names=NAMES, methods=("gzip", "fpaq0f"), layout=LAYOUT):
 def normality(names=NAMES, methods=("gzip", "fpaq0f")):
     sweep = [SweepPoint(64, 0.02), SweepPoint(128, 0.03), SweepPoint(256, 1.0), SweepPoint(512, None)]
     axioms = [
-        Axioms(method, "vertical", [0.987] * len(names), {"symmetry": 0.004}, sweep, 128, True, "blind")
+        Axioms(method, "vertical", [0.987] * len(names), {"symmetry": 0.004}, sweep, 128, True, "blind", 256)
         for method in methods
     ]
     axioms.append(

@@ -45,8 +45,8 @@ def test_normality_shows_the_limit_and_ends_in_its_conclusion(build):
     result = build["normality"]()
     result.axioms[1].limit_found = False
     shown = lines(result)
-    assert "gzip vertical 0.987 0.987 0.987 blind 128" in shown
-    assert "fpaq0f vertical 0.987 0.987 0.987 blind 128+" in shown
+    assert "gzip vertical 0.987 0.987 0.987 blind 128 256" in shown
+    assert "fpaq0f vertical 0.987 0.987 0.987 blind 128+ 256" in shown
     assert "gzip vertical 0.004" in shown
     assert shown[-1] == result.conclusion[-1]
 
@@ -54,7 +54,7 @@ def test_normality_shows_the_limit_and_ends_in_its_conclusion(build):
 def test_normality_of_many_images_gives_their_range(build):
     result = build["normality"](list("abcde"))
     result.axioms[0].self_ncd = [0.1, 0.2, 0.9, None, 0.4]
-    assert "gzip vertical 0.100 0.400 0.900 blind 128" in lines(result)
+    assert "gzip vertical 0.100 0.400 0.900 blind 128 256" in lines(result)
 
 
 def test_a_pair_comes_with_its_self_distances(build):

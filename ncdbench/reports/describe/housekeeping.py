@@ -1,6 +1,6 @@
 """`plugins`, `plugins check`, `cache` and `--dry-run`."""
 
-from ncdbench.reports.document import Bullets, Column, Document, Entry, Heading, Paragraph, Table
+from ncdbench.reports.document import Bullets, Column, Document, Entry, Heading, Paragraph, Table, Tone
 from ncdbench.reports.text import counted, duration
 from ncdbench.results import CacheResult, ConformanceResult, Estimate, PluginsResult
 from ncdbench.results.housekeeping import Listed
@@ -10,22 +10,21 @@ def plugins(result: PluginsResult) -> Document:
     document = Document("Plugins")
     columns = [Column("name", "name"), Column("origin", "name"), Column("description", "prose")]
     for kind in dict.fromkeys(component.kind for component in result.components):
-        rows: list[list[Entry | str]] = [
-            [each.name, each.origin, _description(each)] for each in result.components if each.kind == kind
-        ]
+        rows = [row for each in result.components if each.kind == kind for row in _listing(each)]
         document.blocks += [Heading(kind.capitalize()), Table(columns, rows)]
     return document
 
 
-def _description(component: Listed) -> Entry:
-    labelled = {
-        "Parameters": component.parameters,
-        "Version": component.version,
-        "Unavailable": component.unavailable,
-    }
-    sentences = [component.summary] + [f"{label}: {text}" for label, text in labelled.items() if text]
-    text = " ".join(f"{sentence.removesuffix('.')}." for sentence in sentences if sentence)
-    return Entry(text, "muted" if component.unavailable else "plain")
+def _listing(component: Listed) -> list[list[Entry | str]]:
+    """The summary, then a row for each fact that there is."""
+    facts: list[tuple[str, str, Tone]] = [
+        ("parameters", component.parameters, "muted"),
+        ("version", component.version, "muted"),
+        ("unavailable", component.unavailable, "fair"),
+    ]
+    rows: list[list[Entry | str]] = [[component.name, component.origin, component.summary]]
+    rows += [["", "", Entry(f"{label}: {text}", tone)] for label, text, tone in facts if text]
+    return rows
 
 
 def conformance(result: ConformanceResult) -> Document:

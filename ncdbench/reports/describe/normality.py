@@ -17,8 +17,8 @@ def normality(result: NormalityResult) -> Document:
             *_self_distances(result),
             Paragraph(
                 f"NCD(A,A) should be 0: under {NORMAL_BELOW} is normal, and over {BLIND_ABOVE} is blind. The "
-                "limit is the side of the largest square of noise on which it was normal; + means that it "
-                "still was at the largest tried.",
+                "sides are of squares of noise: the largest on which it was normal, with + if that was the "
+                "largest tried, and the one from which it goes blind.",
                 "muted",
             ),
         ]
@@ -48,7 +48,8 @@ def _self_distances(result: NormalityResult) -> list[Block]:
             Column("method", "name"),
             *(Column(title, group=group) for title in titles),
             Column("verdict", "mark"),
-            Column("limit"),
+            Column("normal to", group="side, pixels"),
+            Column("blind from", group="side, pixels"),
         ],
         [
             [
@@ -56,6 +57,7 @@ def _self_distances(result: NormalityResult) -> list[Block]:
                 *map(decimal, axioms.self_ncd if each_image else _spread(axioms.self_ncd)),
                 Entry(axioms.verdict, _TONES[axioms.verdict]),
                 _limit(axioms),
+                str(axioms.blind_from or MISSING),
             ]
             for axioms in result.axioms
         ],

@@ -138,11 +138,8 @@ def _count(part: Trial | ClassScore | None) -> Entry:
 
 def _misses(score: RobustnessScore) -> Detail:
     misses = [(trial.attack, miss) for trial in score.trials for miss in trial.misses]
-    names = short_names(name for _, miss in misses for name in (miss.image, miss.taken_for) if name)
-    rows = [
-        [attack, names.get(miss.image, MISSING), names.get(miss.taken_for, MISSING)]
-        for attack, miss in misses
-    ]
+    names = short_names(name for _, miss in misses for name in (miss.image, miss.taken_for))
+    rows = [[attack, names[miss.image], names[miss.taken_for]] for attack, miss in misses]
     columns = [Column(title, "name") for title in ("attack", "copy of", "taken for")]
     return Detail(f"Misses of {score.label}", [Table(columns, rows)])
 

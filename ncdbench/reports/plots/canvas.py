@@ -28,6 +28,8 @@ _SETTINGS = {
     "axes.formatter.useoffset": False,
     "axes.grid": True,
     "grid.color": "#e4e7ec",
+    "figure.constrained_layout.h_pad": 0.07,
+    "figure.constrained_layout.w_pad": 0.07,
     "legend.frameon": False,
     "legend.handlelength": 3.5,
     "lines.markersize": 4.5,

@@ -53,7 +53,9 @@ def charts(result: RobustnessResult | RetrievalResult) -> Iterator[Chart]:
         times = [seconds for _, (seconds, _), _ in scored]
         axes.set(xscale="log", xlim=(min(times) / 4, max(times) * 4))
         axes.set(xlabel="CPU time, seconds", ylabel="right, %, with 95% interval")
-        axes.set_ylim(max(-3, axes.get_ylim()[0] - 3), min(103, axes.get_ylim()[1] + 3))
+        axes.margins(y=0.1)
+        bottom, top = axes.get_ylim()
+        axes.set_yticks([tick for tick in axes.get_yticks() if max(0, bottom) <= tick <= min(100, top)])
         axes.xaxis.set(
             major_formatter=FuncFormatter(lambda value, _: f"{value:g}"), minor_locator=NullLocator()
         )

@@ -60,12 +60,12 @@ def charts(result: RobustnessResult) -> Iterator[Chart]:
         across = 2 if len(graded) == 4 else min(3, len(graded))
         down = -(-len(graded) // across)
         draw = partial(_draw_ladders, graded, series, (down, across))
-        yield Chart("Accuracy against attack strength", draw, 0.6 + 1.8 * down, legend)
+        yield Chart("Accuracy against attack strength", draw, 0.6 + 2 * down, legend)
     if others := [
         attack for attack in result.attacks if not any(attack in ladder.rungs for ladder in graded)
     ]:
         lines = max(len(label(attack, 40).splitlines()) for attack in others)
-        height = 0.7 + len(others) * max(0.08 + 0.16 * lines, 0.07 * len(series))
+        height = 0.9 + len(others) * max(0.08 + 0.16 * lines, 0.07 * len(series))
         title = "Accuracy under the other attacks" if graded else "Accuracy under each attack"
         dots: Series = [(percents, properties | {"linestyle": ""}) for percents, properties in series]
         key = [(text, properties) for (text, _), (_, properties) in zip(legend, dots, strict=True)]

@@ -41,4 +41,4 @@ def charts(result: ScreenResult) -> Iterator[Chart]:
         axes.grid(False)
 
     lines = max(method.count("\n") for method in methods)
-    yield Chart("Verdicts", draw, 1.4 + len(methods) * (0.27 + 0.13 * lines))
+    yield Chart("Verdicts", draw, 1.5 + len(methods) * (0.27 + 0.13 * lines))
