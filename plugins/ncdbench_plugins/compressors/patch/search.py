@@ -1,0 +1,105 @@
+"""Proposes warps: a sweep of poses on small views of two images, then refinement of the best few."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ncdbench.api import Shape
+from ncdbench_plugins.compressors.patch import search_kernel as kernels
+from ncdbench_plugins.compressors.patch.plane_kernel import Affine, Plane, resample
+from ncdbench_plugins.compressors.patch.thumbnail import thumbnail
+from ncdbench_plugins.compressors.patch.warp import Warp
+
+VIEW_SIZE = 32
+_ZOOMS = 1.1 ** np.arange(-7, 5)
+_TURNS = np.radians(np.arange(-24, 25, 8))
+_POSES = np.array(
+    [
+        zoom * np.array([[math.cos(turn), -math.sin(turn)], [math.sin(turn), math.cos(turn)]]) * (1, mirror)
+        for zoom in _ZOOMS
+        for turn in _TURNS
+        for mirror in (1, -1)
+    ]
+)
+_QUARTER_TURNS = np.array(
+    [
+        np.diag([down, across, 0])[order, :]
+        for order in ([0, 1], [1, 0])
+        for down in (1, -1)
+        for across in (1, -1)
+    ]
+)
+_STARTS = 4
+_FIRST_STEPS, _LAST_STEPS = 3, 4
+_FLAT_TEXTURE = 0.5
+_WORTH_CODING = 0.45
+
+
+def _blurred(plane: Plane, passes: int) -> Plane:
+    out = np.empty_like(plane)
+    kernels.blur(plane, passes, out, np.empty_like(plane))
+    return out
+
+
+class View:
+    """What the search needs of one image, at a size that makes its cost independent of the image's."""
+
+    def __init__(self, image: Plane, size: int = VIEW_SIZE) -> None:
+        self.full_shape = image.shape
+        fits = 0.9 < image.size / size**2 < 1.1 and min(image.shape) >= size // 2
+        self.plane = image if fits else thumbnail(image.astype(np.uint8), size).astype(np.float32)
+        self.smooth = _blurred(self.plane, 1)
+        band = self.smooth - _blurred(self.smooth, 4)
+        self.texture: Plane = band / (_blurred(np.abs(band), 3) + np.float32(_FLAT_TEXTURE))
+
+    def directions(self, spacing: float) -> kernels.Directions:
+        height, width = (round(side / spacing) for side in self.plane.shape)
+        sampled, out = np.empty((height, width), np.float32), np.empty((height, width, 2), np.int16)
+        resample(self.smooth, np.array([[spacing, 0, 0], [0, spacing, 0]], np.float64), sampled)
+        kernels.directions(sampled, float(spacing), out)
+        return out
+
+    @cached_property
+    def _linearised(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        slopes, curvature = np.empty((*self.texture.shape, 2)), np.eye(6)
+        kernels.linearise(self.texture, slopes, curvature)
+        return slopes, np.linalg.inv(curvature)
+
+    def refine(self, first: "View", affine: Affine, steps: int) -> float:
+        """Improves, in place, a map from this view into `first`, and gives their correlation."""
+        return kernels.refine(first.texture, self.texture, *self._linearised, affine, steps)
+
+
+def proposals(first: Plane, seconds: Sequence[Plane]) -> list[list[Warp]]:
+    """For each second image, the warps that are worth coding it with."""
+    reference, views = View(first), [View(second) for second in seconds]
+    directions = reference.directions(0.5)
+    by_shape: dict[Shape, list[int]] = defaultdict(list)
+    for index, view in enumerate(views):
+        by_shape[view.plane.shape].append(index)
+    warps = [[Warp(), Warp(mirrored=True)] for _ in views]
+    for indices in by_shape.values():
+        scores = np.empty((len(indices), len(_POSES)), np.float32)
+        shifts = np.empty((*scores.shape, 2), np.float32)
+        points = np.array([views[index].directions(kernels.STRIDE) for index in indices])
+        kernels.sweep(directions, points, _POSES, scores, shifts)
+        for index, score, shift in zip(indices, scores, shifts, strict=True):
+            best = np.argsort(-score, kind="stable")[:_STARTS]
+            starts = np.concatenate([_POSES[best], shift[best, :, None]], axis=2)
+            warps[index] += _refined(reference, views[index], list(starts))
+    return warps
+
+
+def _refined(first: View, second: View, starts: list[Affine]) -> list[Warp]:
+    frames = _QUARTER_TURNS * np.array(first.plane.shape)[:, None] / (*second.plane.shape, 1)
+    starts.append(max(frames, key=lambda affine: second.refine(first, affine, 0)))
+    affine = max(starts, key=lambda affine: second.refine(first, affine, _FIRST_STEPS))
+    if not second.refine(first, affine, _LAST_STEPS) > _WORTH_CODING:
+        return []
+    rows = np.divide(first.full_shape, first.plane.shape)[:, None]
+    columns = *np.divide(second.plane.shape, second.full_shape), 1
+    return [Warp.nearest(affine * rows * columns, first.full_shape, second.full_shape)]

@@ -1,0 +1,172 @@
+"""The encoder's search for a global alignment. It changes what a stream costs, never whether it decodes."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ncdbench_plugins.compressors.jit import kernel
+from ncdbench_plugins.compressors.patch.plane_kernel import Affine, Plane, clamp
+
+Directions = NDArray[np.int16]
+"""Rows by columns by two: the way in which the grey rises, at about `UNIT` length unless it is flat."""
+
+UNIT = 64
+STRIDE = 2
+"""Pixels between the points that the sweep compares, and between the shifts that it tries."""
+
+_SLACK = 2
+_LONGEST_SHIFT = 7
+_FLAT_SLOPE = 1.0
+_OVERSHOOT = 1.4
+"""Noise and cover shorten a Gauss-Newton step by about this factor."""
+
+
+@kernel
+def blur(plane: Plane, passes: int, out: Plane, spare: Plane) -> None:
+    """Filters by (1, 2, 1) / 4 in both directions, `passes` times."""
+    height, width = plane.shape
+    quarter = np.float32(0.25)
+    source = plane
+    for _ in range(passes):
+        for y in range(height):
+            up, down = clamp(y - 1, height), clamp(y + 1, height)
+            for x in range(width):
+                spare[y, x] = (source[up, x] + source[y, x] + source[y, x] + source[down, x]) * quarter
+        for y in range(height):
+            for x in range(width):
+                left, right = clamp(x - 1, width), clamp(x + 1, width)
+                out[y, x] = (spare[y, left] + spare[y, x] + spare[y, x] + spare[y, right]) * quarter
+        source = out
+
+
+@kernel
+def directions(plane: Plane, spacing: float, out: Directions) -> None:
+    """The directions of a plane whose pixels are `spacing` apart."""
+    height, width = plane.shape
+    for y in range(height):
+        for x in range(width):
+            down = plane[clamp(y + 1, height), x] - plane[clamp(y - 1, height), x]
+            across = plane[y, clamp(x + 1, width)] - plane[y, clamp(x - 1, width)]
+            scale = UNIT / (math.sqrt(down * down + across * across) + 2 * spacing * _FLAT_SLOPE)
+            out[y, x, 0], out[y, x, 1] = down * scale, across * scale
+
+
+@kernel
+def sweep(
+    first: Directions, seconds: Directions, poses: NDArray[np.float64], scores: Plane, shifts: Plane
+) -> None:
+    """For each second image and each pose, the shift at which the directions agree best.
+
+    `first` has two points a pixel, and each of `seconds` one every `STRIDE` pixels. The first is posed once
+    for all of them, and their rows are padded to its width, which makes each shift one dot product.
+    """
+    count, rows, columns, _ = seconds.shape
+    height, width, _ = first.shape
+    canvas = np.empty((rows + 2 * _LONGEST_SHIFT) * (columns + 2 * _LONGEST_SHIFT) * 2 + 64, np.int16)
+    padded = np.empty((count, len(canvas)), np.int16)
+    pitch = 0
+    for index in range(len(poses)):
+        a, b, c, d = poses[index, 0, 0], poses[index, 0, 1], poses[index, 1, 0], poses[index, 1, 1]
+        zoom = math.sqrt(abs(a * d - b * c))
+        reach_down = min(int(abs(height / (2 * STRIDE * zoom) - rows) / 2) + _SLACK, _LONGEST_SHIFT)
+        reach_across = min(int(abs(width / (2 * STRIDE * zoom) - columns) / 2) + _SLACK, _LONGEST_SHIFT)
+        if pitch != 2 * (columns + 2 * reach_across):
+            pitch = 2 * (columns + 2 * reach_across)
+            for second in range(count):
+                for at in range(len(canvas)):
+                    padded[second, at] = 0
+                for row in range(rows):
+                    for at in range(2 * columns):
+                        padded[second, row * pitch + at] = seconds[second, row, at >> 1, at & 1]
+        ia, ib, ic, id_ = int(256 * a / zoom), int(256 * b / zoom), int(256 * c / zoom), int(256 * d / zoom)
+        for row in range(rows + 2 * reach_down):
+            down = 2 * STRIDE * (row - reach_down - (rows - 1) / 2)
+            for column in range(columns + 2 * reach_across):
+                across = 2 * STRIDE * (column - reach_across - (columns - 1) / 2)
+                y, x = a * down + b * across + height / 2, c * down + d * across + width / 2
+                rise = run = 0
+                if 0 <= y < height and 0 <= x < width:
+                    rise, run = first[np.uint64(y), np.uint64(x), 0], first[np.uint64(y), np.uint64(x), 1]
+                canvas[np.uint64(row * pitch + 2 * column)] = ia * rise + ic * run >> 8
+                canvas[np.uint64(row * pitch + 2 * column + 1)] = ib * rise + id_ * run >> 8
+        length = np.uint64((rows - 1) * pitch + 2 * columns + 63 & -64)
+        for second in range(count):
+            best, best_down, best_across = -(1 << 40), 0, 0
+            for row in range(2 * reach_down + 1):
+                for column in range(2 * reach_across + 1):
+                    offset, total = np.uint64(row * pitch + 2 * column), np.int32(0)
+                    for step in range(length):
+                        total = np.int32(
+                            total + np.int32(padded[second, step]) * np.int32(canvas[offset + step])
+                        )
+                    if total > best:
+                        best, best_down, best_across = total, row - reach_down, column - reach_across
+            scores[second, index] = best
+            shifts[second, index, 0] = STRIDE * (a * best_down + b * best_across)
+            shifts[second, index, 1] = STRIDE * (c * best_down + d * best_across)
+
+
+@kernel
+def linearise(texture: Plane, slopes: NDArray[np.float64], curvature: NDArray[np.float64]) -> None:
+    """How each pixel changes with the six numbers of an affine map, and the sums of their products."""
+    height, width = texture.shape
+    for y in range(height):
+        for x in range(width):
+            down, across = y - (height - 1) / 2, x - (width - 1) / 2
+            rise = (texture[clamp(y + 1, height), x] - texture[clamp(y - 1, height), x]) / 2
+            run = (texture[y, clamp(x + 1, width)] - texture[y, clamp(x - 1, width)]) / 2
+            slopes[y, x, 0], slopes[y, x, 1] = rise, run
+            change = rise * down, rise * across, rise, run * down, run * across, run
+            for i in range(6):
+                for j in range(6):
+                    curvature[i, j] += change[i] * change[j]
+
+
+@kernel
+def refine(
+    first: Plane,
+    second: Plane,
+    slopes: NDArray[np.float64],
+    inverse: NDArray[np.float64],
+    affine: Affine,
+    steps: int,
+) -> float:
+    """Improves `affine` by inverse compositional Gauss-Newton steps, and gives the correlation reached."""
+    height, width = first.shape
+    rows, columns = second.shape
+    pull, step = np.empty(6), np.empty(6)
+    for remaining in range(steps, -1, -1):
+        product = first_energy = second_energy = p0 = p1 = p2 = p3 = p4 = p5 = 0.0
+        a, b, c, d = affine[0, 0], affine[0, 1], affine[1, 0], affine[1, 1]
+        centre_y, centre_x = affine[0, 2] + (height - 1) / 2, affine[1, 2] + (width - 1) / 2
+        for row in range(rows):
+            down = row - (rows - 1) / 2
+            for column in range(columns):
+                across, wanted = column - (columns - 1) / 2, second[row, column]
+                second_energy += wanted * wanted
+                y, x = a * down + b * across + centre_y, c * down + d * across + centre_x
+                if 0 <= y < height - 1 and 0 <= x < width - 1:
+                    top, left, one = np.uint64(y), np.uint64(x), np.uint64(1)
+                    upper, lower = first[top, left], first[top + one, left]
+                    upper += (x - left) * (first[top, left + one] - upper)
+                    lower += (x - left) * (first[top + one, left + one] - lower)
+                    found = upper + (y - top) * (lower - upper)
+                    product, first_energy = product + found * wanted, first_energy + found * found
+                    rise, run = (
+                        (wanted - found) * slopes[row, column, 0],
+                        (wanted - found) * slopes[row, column, 1],
+                    )
+                    p0, p1, p2 = p0 + rise * down, p1 + rise * across, p2 + rise
+                    p3, p4, p5 = p3 + run * down, p4 + run * across, p5 + run
+        if not remaining:
+            break
+        pull[0], pull[1], pull[2], pull[3], pull[4], pull[5] = p0, p1, p2, p3, p4, p5
+        for i in range(6):
+            step[i] = 0
+            for j in range(6):
+                step[i] += _OVERSHOOT * inverse[i, j] * pull[j]
+        for i in range(3):
+            affine[0, i] += a * step[i] + b * step[3 + i]
+            affine[1, i] += c * step[i] + d * step[3 + i]
+    return product / math.sqrt(first_energy * second_energy + 1e-9)

@@ -1,0 +1,60 @@
+"""The lossy step before coding: a plain frame is cut off, and the rest shrunk and normalised."""
+
+import math
+
+import numpy as np
+import PIL.Image
+from numpy.typing import NDArray
+
+from ncdbench.api import Image
+
+_WORKING_SIDE = 256
+_PLAIN = 2.0
+"""The mean distance from the frame's grey, in levels, below which a row or column is part of the frame."""
+_WIDEST_FRAME = 0.25
+_LONGEST_ASPECT = 4.0
+_TONE_POWER = 0.4
+_BLACK = 0.02
+"""Added to each grey, as a fraction of the mean, so that the tone curve does not magnify noise in black."""
+_GAIN = 75.0
+_CONTRAST = 10.0, 32.0
+"""The least and greatest standard deviation of a thumbnail, in levels."""
+_GREATEST_STRETCH = 4.0
+
+
+def without_frame(image: Image) -> Image:
+    """The image less any margins of one grey, cut equally from opposite sides so that a plain sky stays."""
+    rows, columns = (max(1, side // _WORKING_SIDE) for side in image.shape)
+    top = _margin(image[:, ::columns], rows)
+    left = _margin(image.T[:, ::rows], columns)
+    return image[top : image.shape[0] - top, left : image.shape[1] - left]
+
+
+def _margin(image: Image, stride: int) -> int:
+    widest = int(len(image) * _WIDEST_FRAME)
+    if not widest:
+        return 0
+    both = np.hstack([image[:widest:stride], image[: -widest - 1 : -stride]]).astype(np.float32)
+    plain = np.abs(both - np.median(both[0])).mean(axis=1) < _PLAIN
+    return widest if plain.all() else int(plain.argmin()) * stride
+
+
+def thumbnail(image: Image, size: int) -> Image:
+    """About `size` squared pixels in the image's proportions, whatever its exposure."""
+    height, width = image.shape
+    stretch = math.sqrt(min(max(width / height, 1 / _LONGEST_ASPECT), _LONGEST_ASPECT))
+    grey = _resized(image, round(size / stretch), round(size * stretch))
+    tone = _GAIN * (grey / (grey.mean() + 1) + _BLACK) ** _TONE_POWER
+    tone -= tone.mean()
+    if contrast := tone.std():
+        tone *= min(np.clip(contrast, *_CONTRAST) / contrast, _GREATEST_STRETCH)
+    return np.clip(np.rint(128 + tone), 0, 255).astype(np.uint8)
+
+
+def _resized(image: Image, height: int, width: int) -> NDArray[np.float64]:
+    picture = PIL.Image.fromarray(image)
+    across, down = max(1, picture.width // (6 * width)), max(1, picture.height // (6 * height))
+    box = 0, 0, picture.width / across, picture.height / down
+    # Whole-number reduction is much the quicker; floats then keep the detail of a dim picture.
+    reduced = picture.reduce((across, down)).convert("F")
+    return np.asarray(reduced.resize((width, height), PIL.Image.Resampling.BILINEAR, box), np.float64)
