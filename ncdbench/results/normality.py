@@ -32,12 +32,14 @@ class Axioms:
     limit_found: bool
     """False if it was still normal at the largest side tried."""
     verdict: Normality
+    blind_from: int | None = None
+    """The side from which it sees nothing across the pair, if it does at some smaller side."""
 
 
 @dataclass(repr=False)
 class NormalityResult(Result):
     kind = "normality"
-    columns = ("method", "concat", "image", "self_ncd", "verdict", "normal_up_to")
+    columns = ("method", "concat", "image", "self_ncd", "verdict", "normal_up_to", "blind_from")
 
     images: list[str]
     checks: list[str]
@@ -48,7 +50,13 @@ class NormalityResult(Result):
     def rows(self) -> list[Row]:
         """After `columns`, a row has the worst violation of each check."""
         return [
-            dict(zip(self.columns, (a.method, a.concat, image, ncd, a.verdict, a.normal_up_to), strict=True))
+            dict(
+                zip(
+                    self.columns,
+                    (a.method, a.concat, image, ncd, a.verdict, a.normal_up_to, a.blind_from),
+                    strict=True,
+                )
+            )
             | a.violations
             for a in self.axioms
             for image, ncd in zip(self.images, a.self_ncd, strict=True)

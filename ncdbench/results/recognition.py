@@ -48,7 +48,9 @@ class RobustnessResult(Result):
     scores: list[RobustnessScore] = field(default_factory=list)
 
     def rows(self) -> list[Row]:
-        return [score.key() | pick(trial, self.columns[3:]) for score in self.scores for trial in score.trials]
+        return [
+            score.key() | pick(trial, self.columns[3:]) for score in self.scores for trial in score.trials
+        ]
 
 
 @dataclass

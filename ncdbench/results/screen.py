@@ -60,4 +60,6 @@ class ScreenResult(Result):
     def best(self) -> list[Cell]:
         """The P and L cells, best first: by verdict, then copies right, then margin."""
         usable = [cell for cell in self.cells if cell.verdict in ("P", "L")]
-        return sorted(usable, key=lambda cell: (cell.verdict != "P", -(cell.correct or 0), -(cell.margin or 0)))
+        return sorted(
+            usable, key=lambda cell: (cell.verdict != "P", -(cell.correct or 0), -(cell.margin or 0))
+        )

@@ -46,3 +46,11 @@ def load_result(path: str | os.PathLike[str]) -> Result:
     except (msgspec.DecodeError, ValueError, IndexError, RecursionError) as error:
         raise InputError(f"{path} is damaged, or is not an ncdbench result: {error}") from error
     return result
+
+
+def report(path: str | os.PathLike[str], output: str | os.PathLike[str] | None = None) -> Result:
+    """A saved result, also written to `output` if that is given. Nothing is computed."""
+    result = load_result(path)
+    if output is not None:
+        result.save(output)
+    return result

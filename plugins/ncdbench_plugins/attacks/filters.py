@@ -22,8 +22,9 @@ class _Filter(Attack):
     def _smoothed(self, image: Image, taps: NDArray[np.float64]) -> Image:
         height, width = image.shape
         padded, weights = self._padded(image), (taps / taps.sum()).astype(np.float32)
-        rows = sum(weight * padded[tap : tap + height] for tap, weight in enumerate(weights))
-        return to_pixels(sum(weight * rows[:, tap : tap + width] for tap, weight in enumerate(weights)))
+        rows = np.asarray(sum(weight * padded[tap : tap + height] for tap, weight in enumerate(weights)))
+        smoothed = sum(weight * rows[:, tap : tap + width] for tap, weight in enumerate(weights))
+        return to_pixels(np.asarray(smoothed))
 
 
 @dataclass(frozen=True)

@@ -89,7 +89,7 @@ class Lzma(ByteCompressor):
     """LZMA in the .lzma format. It sees back `dictionary_mib`."""
 
     name = "lzma"
-    speed = 4.5
+    speed = 7.0
     preset: int = 6
     dictionary_mib: int = 64
 
@@ -150,7 +150,9 @@ class Ppmd(ByteCompressor):
     def compress(self, data: bytes) -> bytes:
         import pyppmd
 
-        body = pyppmd.compress(data, max_order=self.order, mem_size=self.memory_mib << 20, variant=self.variant)
+        body = pyppmd.compress(
+            data, max_order=self.order, mem_size=self.memory_mib << 20, variant=self.variant
+        )
         return len(data).to_bytes(4) + body
 
     def decompress(self, data: bytes) -> bytes:

@@ -21,7 +21,7 @@ def _imagecodecs() -> Any:
 class _ImageCodec(Compressor):
     """An image past the format's largest side is coded as tiles, each behind its length."""
 
-    libraries = ("imagecodecs",)
+    libraries: ClassVar[tuple[str, ...]] = ("imagecodecs",)
     codec: ClassVar[str]
     max_side: ClassVar[int] = 65_500
 
@@ -123,7 +123,7 @@ class Webp(_ImageCodec):
 
     name = "webp"
     codec = "webp"
-    max_side = 16_383
+    max_side = 16_382
     speed = 4.0
     by_default = False
     method: int = 4
@@ -149,7 +149,8 @@ class Png(_ImageCodec):
         require(1 <= self.level <= 9, "level must be from 1 to 9")
 
     def _write(self, tile: Image) -> Any:
-        return _imagecodecs().png_encode(tile, level=self.level)
+        # The library's own buffer leaves no room for the filter bytes of a narrow image.
+        return _imagecodecs().png_encode(tile, level=self.level, out=np.empty(3 * tile.size + 1024, np.uint8))
 
 
 @dataclass(frozen=True)
@@ -164,7 +165,9 @@ class Tiff(_ImageCodec):
     compression: Literal["packbits", "lzw", "deflate"] = "packbits"
 
     def _write(self, tile: Image) -> bytes:
-        scheme = {"packbits": "packbits", "lzw": "tiff_lzw", "deflate": "tiff_adobe_deflate"}[self.compression]
+        scheme = {"packbits": "packbits", "lzw": "tiff_lzw", "deflate": "tiff_adobe_deflate"}[
+            self.compression
+        ]
         return _saved_by_pillow(tile, "TIFF", compression=scheme)
 
 

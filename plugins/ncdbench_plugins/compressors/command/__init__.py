@@ -51,7 +51,11 @@ class Command(ByteCompressor):
     def unavailable(self) -> str | None:
         if not (self.run or self.recipe):
             return "needs a program, as in 'command:run=xz -9' or command:recipe=paq8px"
-        return None if program_of(self._recipe) else f"the program {self._recipe.arguments[0]!r} is not installed"
+        return (
+            None
+            if program_of(self._recipe)
+            else f"the program {self._recipe.arguments[0]!r} is not installed"
+        )
 
     def version(self) -> str:
         """A hash of the recipe, the program, and any file among its arguments, such as a script."""
@@ -93,7 +97,9 @@ def _run(recipe: Recipe, data: bytes) -> bytes:
         source = Path(folder, "in.pgm" if recipe.pgm else "in")
         source.write_bytes(data)
         os.utime(source, (1e9, 1e9))
-        arguments = [each.replace("{in}", source.name).replace("{out}", "out") for each in recipe.arguments[1:]]
+        arguments = [
+            each.replace("{in}", source.name).replace("{out}", "out") for each in recipe.arguments[1:]
+        ]
         reads_file = any("{in}" in argument for argument in recipe.arguments)
         try:
             status = subprocess.run(

@@ -30,7 +30,7 @@ def make_recipe(settings: dict[str, Any], folder: Path) -> Recipe:
     if not (isinstance(arguments, list) and arguments and all(isinstance(each, str) for each in arguments)):
         raise NcdbenchError("run must be a command line, or a list of its arguments")
     require(
-        all(each.isprintable() for each in (arguments if run is arguments else [str(run)])),
+        (run if isinstance(run, str) else "".join(arguments)).isprintable(),
         f"run has an invisible character in {run!r}. TOML reads a backslash between double quotes as an "
         "escape: write paths with forward slashes",
     )

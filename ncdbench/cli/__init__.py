@@ -1,0 +1,74 @@
+"""The `ncdbench` command. Nothing heavy is imported until a command runs."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from ncdbench import __version__
+from ncdbench.cli import (
+    cache,
+    distance,
+    match,
+    normality,
+    plugins,
+    report,
+    reproduce,
+    retrieval,
+    robustness,
+    screen,
+    signature,
+)
+from ncdbench.cli.console import say
+from ncdbench.errors import NcdbenchError, SpecError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    screen.screen,
+    normality.normality,
+    distance.distance,
+    signature.signature,
+    robustness.robustness,
+    retrieval.retrieval,
+    match.match,
+    reproduce.reproduce,
+    report.report,
+    cache.cache,
+):
+    app.command()(command)
+app.add_typer(plugins.app, name="plugins")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"ncdbench {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find out which compressor can measure image similarity, and how well."""
+
+
+def main() -> None:
+    # This process does little arithmetic, and BLAS threads that spin would take cores from the workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="ncdbench")
+    except NcdbenchError as error:
+        for line in str(error).splitlines():
+            say("error", line)
+        sys.exit(2 if isinstance(error, SpecError) else 1)
+    except MemoryError:
+        say("error", "out of memory. Try fewer images or workers (-j), or --prepare resize:size=1024.")
+        sys.exit(1)

@@ -1,0 +1,87 @@
+"""Shows a run as it goes, and delivers its result."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+from ncdbench import reports
+from ncdbench.cli.console import messages, say
+from ncdbench.engine.progress import Listener
+from ncdbench.errors import NcdbenchError
+from ncdbench.reports.terminal import Printer
+from ncdbench.reports.text import duration, printable
+from ncdbench.results import Result
+
+
+class Delivery(Listener):
+    def __init__(self, format: str | None, targets: Iterable[Path] | None, plot: str | None = None) -> None:
+        self._format, self._targets, self._plot = format or "table", list(targets or ()), plot
+        self._printer = Printer(Console(highlight=False))
+        self._bar = Progress(
+            TextColumn("{task.description}", markup=False),
+            BarColumn(),
+            TaskProgressColumn(),
+            TextColumn("{task.fields[left]}"),
+            console=messages(),
+            transient=True,
+            auto_refresh=False,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+        self._task = self._bar.add_task("", total=1, left="")
+
+    def check_targets(self, kind: str) -> None:
+        for target in self._targets:
+            reports.check_target(target, kind, self._plot)
+
+    def progress(self, label: str, fraction: float, seconds_left: float) -> None:
+        if messages().is_interactive:
+            left = f"about {duration(max(1, seconds_left))} left"
+            self._bar.update(self._task, description=printable(label)[:24], completed=fraction, left=left)
+            self._bar.start()
+            self._bar.refresh()
+
+    def hide_progress(self) -> None:
+        if self._bar.live.is_started:
+            self._bar.stop()
+
+    def notice(self, message: str) -> None:
+        self.hide_progress()
+        say("note", message)
+
+    def partial(self, result: Result) -> None:
+        if self._format == "table":
+            self.hide_progress()
+            self._printer.update(result)
+
+    def show(self, result: Result) -> None:
+        self.hide_progress()
+        if self._format == "table":
+            self._printer.finish(result)
+        else:
+            sys.stdout.buffer.write(reports.render(result, self._format).encode())
+            sys.stdout.buffer.flush()
+        if self._format in ("csv", "json"):
+            for note in result.notes:
+                say("note", note)
+        if self._format != "table" or not sys.stdout.isatty():
+            for failure in result.failures:
+                say("failed", f"{failure.method}: {failure.reason}")
+
+    def deliver(self, result: Result, judge: bool = True) -> None:
+        """Files come first, since a reader may close the pipe early; and one that fails costs no other."""
+        errors = []
+        for target in self._targets:
+            try:
+                reports.save(result, target, self._plot)
+            except NcdbenchError as error:
+                errors.append(str(error))
+        self.show(result)
+        if errors:
+            raise NcdbenchError("\n".join(errors))
+        if judge and result.failures:
+            raise typer.Exit(1)

@@ -1,0 +1,32 @@
+"""`ncdbench reproduce`."""
+
+from typing import Annotated, Any
+
+import typer
+
+import ncdbench
+from ncdbench.cli import options
+from ncdbench.cli.running import experiment, given
+
+
+@experiment
+def reproduce(
+    table: Annotated[str, typer.Argument(metavar="TABLE")],
+    data: Annotated[
+        str | None, typer.Option(metavar="FOLDER", help="Holds the paper's images, at any depth.")
+    ] = None,
+    compressor: Annotated[
+        list[str] | None,
+        typer.Option(
+            "-c", "--compressor", metavar="NAME", help="Run only this compressor's cells. Repeatable."
+        ),
+    ] = None,
+    samples: options.Samples = None,
+    **shared: Any,
+) -> Any:
+    """A paper's table beside ours.
+
+    TABLE is coltuc-table1, coltuc-table2, coltuc-table3, coltuc-ucmerced, coltuc-feret, pinho-table1 or
+    pinho-normality. The sampling is reduced unless you give --samples paper.
+    """
+    return ncdbench.reproduce(table, data, **given(compressor=compressor, samples=samples), **shared)

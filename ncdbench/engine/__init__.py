@@ -1,0 +1,1 @@
+"""Deduplicates, caches, schedules and runs the jobs that experiments ask for."""

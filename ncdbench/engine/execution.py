@@ -1,0 +1,121 @@
+"""Runs batches inside a worker: transform, prepare, join, compress."""
+
+import os
+import pickle
+import time
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from numpy.typing import NDArray
+
+from ncdbench import sources
+from ncdbench.api import Method
+from ncdbench.contract import checked_image, checked_number, checked_prepared
+from ncdbench.engine.memory import RecentArrays
+from ncdbench.engine.protocol import MAX_PREPARED_BYTES, Answer, Arrays, Batch, Fatal, Reply, Shipped, Task
+from ncdbench.errors import NcdbenchError, describe
+
+_DERIVED_BYTES = 48 << 20
+_GROUP_PIXELS = 8 << 20
+
+
+class Executor:
+    def __init__(self) -> None:
+        self.pictures: Arrays = {}
+        self._components: dict[str, Any] = {}
+        self._derived = RecentArrays(_DERIVED_BYTES)
+
+    def receive(self, batch: Batch) -> Fatal | None:
+        """Unpack and load the batch's components, unless this worker's differ from the sender's."""
+        for key, shipped in batch.components.items():
+            if key not in self._components:
+                try:
+                    component = _unpack(shipped)
+                    if key == batch.method:
+                        component.load()
+                except (Exception, SystemExit) as error:
+                    return Fatal(f"{shipped.label}: {describe(error)}")
+                if batch.method:
+                    self._components[key] = component
+        return None
+
+    def run(self, batch: Batch) -> Reply:
+        try:
+            return [answer for group in self._groups(batch) for answer in self._answer(batch, group)]
+        except TimeoutError as error:
+            return Fatal(str(error) or "timed out")
+
+    def _groups(self, batch: Batch) -> Iterator[list[Task]]:
+        """Runs of tasks that one call can take: lone images, or pairs that start alike."""
+        for _, tasks in groupby(batch.tasks, lambda task: task.second and (task.first, task.concat)):
+            group: list[Task] = []
+            pixels = 0
+            for task in tasks:
+                group.append(task)
+                pixels += self.pictures[task.second or task.first].size
+                if pixels > _GROUP_PIXELS:
+                    yield group
+                    group, pixels = [], 0
+            if group:
+                yield group
+
+    def _answer(self, batch: Batch, group: list[Task]) -> list[Answer]:
+        start = _cpu_seconds()
+        try:
+            values = self._values(batch, group)
+        except TimeoutError:
+            raise
+        except (Exception, SystemExit) as error:
+            if len(group) == 1:
+                return [Answer(None, _cpu_seconds() - start, describe(error))]
+            return [answer for task in group for answer in self._answer(batch, [task])]
+        seconds = (_cpu_seconds() - start) / len(group)
+        return [Answer(value, seconds) for value in values]
+
+    def _values(self, batch: Batch, group: list[Task]) -> list[Any]:
+        method, head = self._components[batch.method or ""], group[0]
+        lasts = [self._view(batch, task.second or task.first, task.transform, task.step) for task in group]
+        if batch.prepare_only:
+            return [array if array.nbytes <= MAX_PREPARED_BYTES else None for array in lasts]
+        if head.second is None:
+            values = method.bits_each(lasts)
+        elif head.concat is None:
+            values = method.distances(self._view(batch, head.first), lasts)
+        else:
+            values = self._components[head.concat].bits(method, self._view(batch, head.first), lasts)
+        return [checked_number(method, value) for value, _ in zip(values, group, strict=True)]
+
+    def _view(self, batch: Batch, key: str, transform: str | None = None, step: float = 0.0) -> NDArray[Any]:
+        image, method = self.pictures[key], self._components[batch.method or ""]
+        prepares = key not in batch.prepared and type(method).prepare is not Method.prepare
+        if not (transform or prepares):
+            return image
+        derived_key = (key, transform, step, prepares and batch.method)
+        if (derived := self._derived.get(derived_key)) is not None:
+            return derived
+        if transform:
+            component = self._components[transform]
+            image = checked_image(component.apply(image, step), component)
+        if prepares:
+            image = checked_prepared(method, image)
+        image.flags.writeable = False
+        self._derived.put(derived_key, image)
+        return image
+
+
+def _unpack(shipped: Shipped) -> Any:
+    component = pickle.loads(shipped.pickled)
+    if reason := component.unavailable():
+        raise NcdbenchError(f"unavailable on the worker: {reason}")
+    if (version := str(component.version())) != shipped.version:
+        raise NcdbenchError(f"the worker has {version}, not {shipped.version}")
+    if shipped.source and sources.module_hash(type(component).__module__) != shipped.source:
+        raise NcdbenchError("the plugin's source differs on the worker, or was edited during the run")
+    return component
+
+
+def _cpu_seconds() -> float:
+    """Counting the programs that a compressor runs."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system

@@ -1,0 +1,96 @@
+"""A component as the user chose it, and all that its output depends on."""
+
+import dataclasses
+import hashlib
+import sys
+import uuid
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, TypeVar
+
+import cloudpickle
+import numpy as np
+
+from ncdbench import __version__, sources
+from ncdbench.api import Component
+
+C = TypeVar("C", bound=Component, covariant=True)
+
+SOURCE_HASH = "__ncdbench_source__"
+"""The attribute, on a module loaded by `--plugin`, that holds the hash of the text that was run."""
+
+
+@dataclass(frozen=True, eq=False)
+class Chosen(Generic[C]):
+    label: str
+    """As the user named it."""
+    component: C
+    origin: str = ""
+    """The distribution and its version, or the file."""
+
+    @cached_property
+    def _module(self) -> str:
+        return type(self.component).__module__
+
+    @cached_property
+    def by_reference(self) -> bool:
+        """Whether workers import the class for themselves, as opposed to being sent its code."""
+        return sources.importable(self._module) and "<locals>" not in type(self.component).__qualname__
+
+    @cached_property
+    def source(self) -> str | None:
+        if self.by_reference:
+            return sources.module_hash(self._module)
+        if "<locals>" in type(self.component).__qualname__:
+            return None
+        return getattr(sys.modules.get(self._module), SOURCE_HASH, None)
+
+    @cached_property
+    def version(self) -> str:
+        return str(self.component.version())
+
+    @cached_property
+    def _parameters(self) -> dict[str, object]:
+        names = [field.name for field in dataclasses.fields(self.component)]
+        # A subclass that was not declared a dataclass keeps its settings as plain attributes.
+        plain = "__dataclass_fields__" not in vars(type(self.component))
+        return {name: getattr(self.component, name) for name in names} | (
+            vars(self.component) if plain else {}
+        )
+
+    @cached_property
+    def lasting(self) -> bool:
+        """Whether sizes may outlive the run. Code from a notebook can change in ways that no hash sees."""
+        return self.source is not None and _is_plain(tuple(self._parameters.values()))
+
+    @cached_property
+    def identity(self) -> str:
+        if not self.lasting:
+            return uuid.uuid4().hex
+        name = type(self.component).__qualname__
+        text = f"{__version__}|{self.component.name}|{name}|{self._parameters}|{self.version}|{self.source}"
+        return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:32]
+
+    @cached_property
+    def pickled(self) -> bytes:
+        module = sys.modules.get(self._module)
+        if module is None or self._module == "__main__" or sources.importable(self._module):
+            return bytes(cloudpickle.dumps(self.component))
+        cloudpickle.register_pickle_by_value(module)
+        try:
+            return bytes(cloudpickle.dumps(self.component))
+        finally:
+            cloudpickle.unregister_pickle_by_value(module)
+
+    @property
+    def provenance(self) -> str:
+        return "; ".join(
+            filter(None, (self.origin, self.version, self.source and f"source {self.source[:12]}"))
+        )
+
+
+def _is_plain(value: object) -> bool:
+    """Whether the value's repr is all that there is to it."""
+    if isinstance(value, tuple):
+        return all(map(_is_plain, value))
+    return isinstance(value, bool | int | float | str | bytes | np.number | None)

@@ -1,0 +1,66 @@
+"""Distances into scores. A tie, or a distance that does not exist, never counts as right."""
+
+import math
+from typing import Literal, NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+Distances = NDArray[np.float64]
+
+PROMISING_ABOVE = 0.1
+BAD_BELOW = 0.01
+
+
+def leads(distances: Distances, owners: NDArray[np.intp]) -> Distances:
+    """For each copy (row), how much nearer its own original is than any other. Above zero is right."""
+    is_own = np.arange(distances.shape[-1]) == owners[:, None]
+    nearest_other = np.where(is_own | np.isnan(distances), np.inf, distances).min(-1)
+    lead: Distances = nearest_other - np.where(is_own, distances, 0).sum(-1)
+    return np.where(np.isfinite(lead), lead, np.nan)
+
+
+def closest_pair(distances: Distances) -> Distances:
+    """The least distance between two different prototypes."""
+    closest: Distances = np.where(np.eye(distances.shape[-1], dtype=bool), np.inf, distances).min((-2, -1))
+    return closest
+
+
+def verdicts(lead: Distances, separation: Distances) -> NDArray[np.str_]:
+    """Promising, low or bad: our reading of Coltuc et al., who define none of the limits but the 0.1."""
+    right = lead > 0
+    bad = ~right.any(-1) | ~(separation >= BAD_BELOW)
+    return np.where(bad, "B", np.where(right.all(-1) & (separation > PROMISING_ABOVE), "P", "L"))
+
+
+def verdict(lead: Distances, separation: Distances) -> Literal["P", "L", "B"]:
+    return cast(Literal["P", "L", "B"], verdicts(lead, separation).item())
+
+
+class Retrieved(NamedTuple):
+    order: NDArray[np.intp]
+    correct: int
+    ties: int
+    """Candidates at one distance that straddle the cut."""
+    average_precision: float
+
+
+def retrieved(distances: Distances, relevant: NDArray[np.bool_]) -> Retrieved:
+    """Pinho and Ferreira's count: how many of the k nearest are among the k relevant."""
+    distances = np.nan_to_num(distances, nan=np.inf, posinf=np.inf)
+    order = np.lexsort((relevant, distances))  # Among equals, the wrong ones come first.
+    wanted, ranks = int(relevant.sum()), np.flatnonzero(relevant[order]) + 1
+    at_cut = distances[order[wanted - 1]]
+    straddles = wanted < len(order) and distances[order[wanted]] == at_cut
+    ties = int((distances == at_cut).sum()) if straddles else 0
+    return Retrieved(
+        order, int((ranks <= wanted).sum()), ties, float(np.mean(np.arange(1, wanted + 1) / ranks))
+    )
+
+
+def wilson_interval(correct: int, total: int) -> tuple[float, float]:
+    """The 95% score interval for a proportion (Wilson 1927)."""
+    z = 1.959964
+    centre = correct + z**2 / 2
+    reach = z * math.sqrt(correct * (total - correct) / total + z**2 / 4)
+    return max(0.0, (centre - reach) / (total + z**2)), min(1.0, (centre + reach) / (total + z**2))
