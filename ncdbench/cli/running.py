@@ -1,6 +1,5 @@
 """Gives every experiment's command the shared options, and runs it."""
 
-import functools
 import inspect
 import signal
 from collections.abc import Callable
@@ -21,7 +20,6 @@ _INTERRUPTED = 130
 def experiment(command: Callable[..., "Result"]) -> Callable[..., None]:
     """The command declares its own options, and passes `**shared` on to its Python call."""
 
-    @functools.wraps(command)
     def run(
         *,
         prepare: options.Prepare = None,
@@ -72,10 +70,11 @@ def experiment(command: Callable[..., "Result"]) -> Callable[..., None]:
         finally:
             delivery.hide_progress()
 
-    signatures = inspect.signature(command), inspect.signature(run, follow_wrapped=False)
+    signatures = inspect.signature(command), inspect.signature(run)
     parameters = [p for each in signatures for p in each.parameters.values() if p.kind is not p.VAR_KEYWORD]
     vars(run)["__signature__"] = inspect.Signature(parameters)
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    run.__name__, run.__doc__ = command.__name__, command.__doc__
     return run
 
 

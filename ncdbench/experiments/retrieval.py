@@ -115,7 +115,7 @@ def _references(session: Session, classes: Classes, reference: object) -> range:
         return range(sizes[smallest])
     require(
         str(reference).isdecimal() and 1 <= int(str(reference)) <= sizes[smallest],
-        f"reference must be `all` or from 1 to {sizes[smallest]}, the size of class {smallest}; not {reference!r}",
+        f"reference must be `all` or from 1 to {sizes[smallest]}, the size of class {smallest}",
     )
     return range(int(str(reference)) - 1, int(str(reference)))
 

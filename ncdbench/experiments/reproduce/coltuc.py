@@ -40,7 +40,10 @@ _TRANSFORMS = {
     DIRECT: DIRECT,
 }
 _LAYOUTS = dict(zip("HV", PAPER_LAYOUTS, strict=True))
-_SWAPPED = "The paper's results have Th and Tv the other way round from its definitions: its Tv is our shift-x, and its Th our shift-y."
+_SWAPPED = (
+    "The paper's results have Th and Tv the other way round from its definitions: "
+    "its Tv is our shift-x, and its Th our shift-y."
+)
 _CASE_STUDY = {"FPAQ0f": ("horizontal", "rotate"), "JPEG2000": ("horizontal", "shift-x")}
 _TOLERANCE = 2
 
@@ -48,7 +51,8 @@ _TOLERANCE = 2
 def _sampling(samples: Samples | None) -> str:
     if samples == "paper":
         return "the paper's: every shift, and 180 rotations"
-    return f"reduced: {f'{samples} samples' if samples else 'adaptive'}, where the paper takes every shift and 180 rotations"
+    ours = f"{samples} samples" if samples else "adaptive"
+    return f"reduced: {ours}, where the paper takes every shift and 180 rotations"
 
 
 def table1(run: Run) -> ReproduceResult:
@@ -151,7 +155,8 @@ def table3(run: Run) -> ReproduceResult:
         if all(cell.ours for cell in attacks):
             paper, ours = sum(int(cell.paper) for cell in attacks), sum(int(cell.ours) for cell in attacks)
             run.session.note(
-                f"{name} over the {len(attacks)} attacks other than equalize: {ours} of {24 * len(attacks)}; the paper has {paper}."
+                f"{name} over the {len(attacks)} attacks other than equalize: {ours} of {24 * len(attacks)}; "
+                f"the paper has {paper}."
             )
     return result
 
