@@ -12,13 +12,13 @@ class Fpaq0f(ByteCompressor):
 
     name = "fpaq0f"
     libraries = ("numba",)
-    speed = 50.0
+    speed = 75.0
 
     def load(self) -> None:
-        self.stream_bits(b"", [b""])
+        self.stream_bits(b"\0", [b"\0"] * 8)  # One stream alone and eight together have a kernel each.
 
     def stream_bits(self, prefix: bytes, streams: Sequence[bytes]) -> list[float]:
-        from ncdbench_plugins.compressors.fpaq0f_kernel import sizes
+        from ncdbench_plugins.compressors.fpaq0f_size_kernel import sizes
 
         return [8.0 * size for size in sizes(prefix, streams)]
 

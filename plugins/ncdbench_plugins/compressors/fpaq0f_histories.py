@@ -38,12 +38,12 @@ def histories() -> tuple[list[History], NDArray[np.uint8]]:
     """Every reachable history, the empty one first, and the number of the next by [number, bit]."""
     reached = [History(0, 0, ())]
     numbers = {reached[0]: 0}
-    following = np.zeros((256, 2), np.uint8)
-    for number, history in enumerate(reached):
-        for bit in (0, 1):
-            successor = history.after(bit)
+    following = []
+    for history in reached:
+        successors = history.after(0), history.after(1)
+        for successor in successors:
             if successor not in numbers:
                 numbers[successor] = len(reached)
                 reached.append(successor)
-            following[number, bit] = numbers[successor]
-    return reached, following
+        following.append([numbers[successor] for successor in successors])
+    return reached, np.array(following, np.uint8)

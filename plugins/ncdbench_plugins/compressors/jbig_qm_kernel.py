@@ -38,7 +38,7 @@ def _successors() -> Words:
 
 
 NEW_CONTEXT = _pack(0, 0)
-_SUCCESSORS = _successors()
+SUCCESSORS = _successors()
 
 
 @inline
@@ -57,18 +57,21 @@ def _append(words: Words, count: int, word: int) -> None:
 
 
 @inline
-def encode_decision(encoder: Encoder, words: Words, contexts: Words, context: int, bit: int) -> Encoder:
+def encode_decision(
+    encoder: Encoder, words: Words, contexts: Words, successors: Words, context: int, bit: int
+) -> Encoder:
     base, size, pending, count = encoder
     held = np.int64(contexts[np.uint64(context)])
     upper_size, unlikely = held >> 16, (held ^ bit) & 1
     size -= upper_size
     # The less probable symbol has the upper part, unless that is the larger.
     if_upper = -unlikely ^ (size - upper_size) >> 63
+    if_adapts = -unlikely | (size - 0x8000) >> 63
     base += size & if_upper
     size ^= (size ^ upper_size) & if_upper
-    successor = np.int64(_SUCCESSORS[np.uint64((held & 255) << 1 | unlikely)])
+    successor = np.int64(successors[np.uint64((held & 255) << 1 | unlikely)])
     shift = leading_zeros(size) - 48
-    contexts[np.uint64(context)] = held ^ (held ^ successor) & (size - 0x8000) >> 63
+    contexts[np.uint64(context)] = held ^ (held ^ successor) & if_adapts
     base, size, pending = base << shift, size << shift, pending + shift
     if pending >= 32:
         pending -= 32
