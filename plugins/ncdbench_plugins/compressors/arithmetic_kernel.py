@@ -4,7 +4,7 @@ A probability is the chance of a 1 in 65536ths, from 0 to 65535; either bit can 
 A coder is a tuple that each step takes and returns, so that it stays in registers. Encoders and decoders
 have the same type, so one kernel can serve as both.
 
-An encoder counts every byte and writes those that fit: give it an empty stream for the size alone.
+An encoder counts every byte and writes those that fit: give it `NOWHERE`, the empty stream, for the size alone.
 A decoder reads zeros past the end of its stream.
 """
 
@@ -25,6 +25,9 @@ Coder = tuple[int, int, int, int]
 
 _FULL = 2**32 - 1
 _TOP_BYTE = 2**24
+
+NEW_ENCODER: Coder = 0, _FULL, 0, 0
+NOWHERE = np.empty(0, np.uint8)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -57,7 +60,7 @@ def _byte_at(stream: Bytes, position: int) -> int:
 
 @inline
 def start_encoder() -> Coder:
-    return 0, _FULL, 0, 0
+    return NEW_ENCODER
 
 
 @inline

@@ -21,11 +21,10 @@ from ncdbench_plugins.compressors.arithmetic_kernel import (
     written,
 )
 from ncdbench_plugins.compressors.fcm_math_kernel import exp2, log2
-from ncdbench_plugins.compressors.jit import inline, kernel
+from ncdbench_plugins.compressors.jit import inline, kernel, lean_kernel
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int32]
-Counters = NDArray[np.uint32]
 
 _BLOCK = 256
 
@@ -48,7 +47,7 @@ class Mixture(NamedTuple):
     gamma: float
     starts: Integers
     """Where each model's counters start. Each context has one for each level, then their total."""
-    counters: Counters
+    counters: NDArray[np.uint32]
     scores: Floats
 
     @staticmethod
@@ -67,31 +66,19 @@ class Mixture(NamedTuple):
         """The image's bits. The models learn from it."""
         pixels = self._pixels(image)
         pixels.flags.writeable = False  # One array type, so one compilation.
-        shape = len(self.orders), _BLOCK
-        bits = np.zeros(_BLOCK)
-        _measure(
-            *self,
-            pixels,
-            image.shape[1],
-            np.empty((3, _BLOCK), np.int32),
-            np.empty(shape),
-            np.empty(shape),
-            np.empty((4, _BLOCK)),
-            bits,
+        block = _Block(
+            *np.empty((4, _BLOCK), np.int32), *np.empty((2, len(self.orders), _BLOCK)), *np.zeros((4, _BLOCK))
         )
-        return float(bits.sum())
+        _measure(self, pixels, image.shape[1], block)
+        return float(block.bits.sum())
 
     def encode(self, image: Image) -> bytes:
-        pixels = self._pixels(image).copy()
-        return written(
-            lambda stream: _code(*self.copy(), pixels, image.shape[1], stream, False), image.size + 16
-        )
+        pixels, width = self._pixels(image).copy(), image.shape[1]
+        return written(lambda stream: _code(self.copy(), pixels, width, stream, False), image.size + 16)
 
     def decode(self, data: bytes, shape: Shape) -> Image:
-        image = np.zeros(shape, np.uint8)
-        if _code(
-            *self.copy(), image.ravel(), shape[1], np.frombuffer(bytearray(data), np.uint8), True
-        ) != len(data):
+        image, stream = np.zeros(shape, np.uint8), np.frombuffer(bytearray(data), np.uint8)
+        if _code(self.copy(), image.ravel(), shape[1], stream, True) != len(data):
             raise NcdbenchError("the fcm stream is damaged, or is of another shape or other parameters")
         return image
 
@@ -99,9 +86,25 @@ class Mixture(NamedTuple):
         highest = image.max(initial=0)
         require(
             highest < self.levels,
-            f"fcm has {self.levels} levels but was given the value {highest}: call `prepare` on each image first",
+            f"fcm has {self.levels} levels but was given the value {highest}: `prepare` each image first",
         )
         return image.ravel()
+
+
+class _Block(NamedTuple):
+    """Room for one value for each pixel of a block, or one for each model and pixel."""
+
+    columns: Integers
+    contexts: Integers
+    counts: Integers
+    totals: Integers
+    estimates: Floats
+    scores: Floats
+    best_scores: Floats
+    weights: Floats
+    mixed: Floats
+    bits: Floats
+    """Summed over all the blocks."""
 
 
 @inline
@@ -117,114 +120,111 @@ def _rescore(score: float, log_estimate: float, gamma: float) -> float:
 
 
 @inline
-def _add_neighbour(
-    contexts: Integers, columns: Integers, pixels: Bytes, start: int, width: int, neighbour: int, levels: int
+def _extend_contexts(
+    mixture: Mixture, model: int, contexts: Integers, columns: Integers, pixels: Bytes, start: int, width: int
 ) -> None:
-    """Extends the contexts of the pixels from `start` on by one neighbour, which is 0 outside the image."""
-    up, right = _TEMPLATE[neighbour, 0], _TEMPLATE[neighbour, 1]
-    first = start - up * width + right
-    for i in range(len(contexts)):
-        contexts[i] *= levels
-    if abs(right) < width:
-        for i in range(max(0, -first), len(contexts)):
-            at = np.uint64(i)
-            value = pixels[np.uint64(first + i)]
-            contexts[at] += value * (np.uint32(columns[at] + right) < np.uint32(width))
+    """Turns the previous model's contexts, of the pixels from `start` on, into this model's."""
+    for neighbour in range(mixture.orders[model - 1] if model else 0, mixture.orders[model]):
+        up, right = _TEMPLATE[neighbour, 0], _TEMPLATE[neighbour, 1]
+        first, place_value = start - up * width + right, np.int32(mixture.levels**neighbour)
+        # A neighbour outside the image is 0.
+        for i in range(max(0, -first), len(contexts) if abs(right) < width else 0):
+            inside = np.uint32(columns[np.uint64(i)] + right) < np.uint32(width)
+            contexts[np.uint64(i)] += pixels[np.uint64(first + i)] * place_value * inside
 
 
-@kernel
-def _measure(
-    orders: Integers,
-    levels: int,
-    alpha: float,
-    gamma: float,
-    starts: Integers,
-    counters: Counters,
-    scores: Floats,
-    pixels: Bytes,
-    width: int,
-    integers: Integers,
-    estimates: Floats,
-    past_scores: Floats,
-    floats: Floats,
-    bits: Floats,
-) -> None:
-    """Works on a block of pixels at a time, in passes, so that all but the counting and scoring vectorise."""
-    columns, counts, totals = integers[0], integers[1], integers[2]
-    best, weights, mixed = floats[0], floats[1], floats[2]
-    all_contexts = np.empty(_BLOCK, np.int32)
-    column = 0
+@inline
+def _count(mixture: Mixture, model: int, pixels: Bytes, block: _Block) -> None:
+    """Counts each pixel in its context, and notes the counts that it found there."""
+    counters, levels = mixture.counters[mixture.starts[model] :], mixture.levels
+    for i in range(len(pixels)):
+        row = block.contexts[i] * (levels + 1)
+        count_at, total_at = np.uint64(row + pixels[i]), np.uint64(row + levels)
+        count, total = counters[count_at], counters[total_at]
+        counters[count_at], counters[total_at] = count + 1, total + 1
+        block.counts[i], block.totals[i] = count, total
+
+
+@inline
+def _score(mixture: Mixture, model: int, size: int, block: _Block) -> None:
+    """The model's estimate for each pixel, and its score just before it."""
+    estimates, scores, score = block.estimates[model], block.scores[model], mixture.scores[model]
+    for i in range(size):
+        estimates[i] = _estimate(block.counts[i], block.totals[i], mixture.levels, mixture.alpha)
+        scores[i] = log2(estimates[i])
+    for i in range(size):
+        scores[i], score = score, _rescore(score, scores[i], mixture.gamma)
+    mixture.scores[model] = score
+    for i in range(size):
+        block.best_scores[i] = max(block.best_scores[i], scores[i])
+
+
+@inline
+def _mix(size: int, block: _Block) -> None:
+    """Equations 5 and 7."""
+    for model in range(len(block.scores)):
+        estimates, scores = block.estimates[model], block.scores[model]
+        for i in range(size):
+            weight = exp2(scores[i] - block.best_scores[i])
+            block.weights[i] += weight
+            block.mixed[i] += weight * estimates[i]
+    for i in range(size):
+        block.bits[i] -= log2(block.mixed[i] / block.weights[i])
+
+
+@lean_kernel
+def _measure(mixture: Mixture, pixels: Bytes, width: int, block: _Block) -> None:
+    """Takes each block of pixels in passes, so that all but the counting and the running sum vectorise."""
     for start in range(0, len(pixels), _BLOCK):
-        block = pixels[start : start + _BLOCK]
-        size = len(block)
-        contexts = all_contexts[:size]
+        size = min(_BLOCK, len(pixels) - start)
+        for row_start in range(-(start % width), size, width):
+            for i in range(max(row_start, 0), min(row_start + width, size)):
+                block.columns[np.uint64(i)] = i - row_start
         for i in range(size):
-            columns[i], contexts[i], best[i], weights[i], mixed[i] = column, 0, -np.inf, 0, 0
-            column = column + 1 if column + 1 < width else 0
-        for model in range(len(orders)):
-            for neighbour in range(orders[model - 1] if model else 0, orders[model]):
-                _add_neighbour(contexts, columns, pixels, start, width, neighbour, levels)
-            own, estimate, past = counters[starts[model] :], estimates[model], past_scores[model]
-            for i in range(size):
-                row = contexts[i] * (levels + 1)
-                symbol_at, total_at = np.uint64(row + block[i]), np.uint64(row + levels)
-                count, total = own[symbol_at], own[total_at]
-                own[symbol_at], own[total_at] = count + 1, total + 1
-                counts[i], totals[i] = count, total
-            for i in range(size):
-                estimate[i] = _estimate(counts[i], totals[i], levels, alpha)
-                past[i] = log2(estimate[i])
-            score = scores[model]
-            for i in range(size):
-                past[i], score = score, _rescore(score, past[i], gamma)
-            scores[model] = score
-            for i in range(size):
-                best[i] = max(best[i], past[i])
-        for model in range(len(orders)):
-            estimate, past = estimates[model], past_scores[model]
-            for i in range(size):
-                weight = exp2(past[i] - best[i])
-                weights[i] += weight
-                mixed[i] += weight * estimate[i]
-        for i in range(size):
-            bits[i] -= log2(mixed[i] / weights[i])
+            block.contexts[i], block.best_scores[i], block.weights[i], block.mixed[i] = 0, -np.inf, 0, 0
+        for model in range(len(mixture.orders)):
+            _extend_contexts(mixture, model, block.contexts[:size], block.columns, pixels, start, width)
+            _count(mixture, model, pixels[start : start + size], block)
+            _score(mixture, model, size, block)
+        _mix(size, block)
+
+
+@inline
+def _distribute(mixture: Mixture, rows: Integers, below: Floats) -> None:
+    """Equation 5 for every level at once: the weight of all the levels below each."""
+    counters, levels, best = mixture.counters, mixture.levels, mixture.scores.max()
+    below[:] = 0
+    for model, row in enumerate(rows):
+        weight, running = exp2(mixture.scores[model] - best), 0.0
+        for level in range(levels):
+            running += _estimate(counters[row + level], counters[row + levels], levels, mixture.alpha)
+            below[level + 1] += weight * running
+
+
+@inline
+def _learn(mixture: Mixture, rows: Integers, level: int) -> None:
+    counters, levels = mixture.counters, mixture.levels
+    for model, row in enumerate(rows):
+        estimate = _estimate(counters[row + level], counters[row + levels], levels, mixture.alpha)
+        mixture.scores[model] = _rescore(mixture.scores[model], log2(estimate), mixture.gamma)
+        counters[row + level] += 1
+        counters[row + levels] += 1
 
 
 @kernel
-def _code(
-    orders: Integers,
-    levels: int,
-    alpha: float,
-    gamma: float,
-    starts: Integers,
-    counters: Counters,
-    scores: Floats,
-    pixels: Bytes,
-    width: int,
-    stream: Bytes,
-    decoding: bool,
-) -> int:
+def _code(mixture: Mixture, pixels: Bytes, width: int, stream: Bytes, decoding: bool) -> int:
     """Encodes `pixels` to `stream`, or decodes the other way, and gives the bytes used."""
     coder = start_decoder(stream) if decoding else start_encoder()
     context, column = np.empty(1, np.int32), np.empty(1, np.int32)
-    rows = np.empty(len(orders), np.int64)
-    below = np.empty(levels + 1)
+    rows, below = np.empty(len(mixture.orders), np.int32), np.empty(mixture.levels + 1)
     for position in range(len(pixels)):
         context[0], column[0] = 0, position % width
-        best = -np.inf
-        for model in range(len(orders)):
-            for neighbour in range(orders[model - 1] if model else 0, orders[model]):
-                _add_neighbour(context, column, pixels, position, width, neighbour, levels)
-            rows[model] = starts[model] + context[0] * (levels + 1)
-            best = max(best, scores[model])
-        below[:] = 0
-        for model, row in enumerate(rows):
-            weight, running = exp2(scores[model] - best), 0.0
-            for level in range(levels):
-                running += _estimate(counters[row + level], counters[row + levels], levels, alpha)
-                below[level + 1] += weight * running
+        for model in range(len(rows)):
+            _extend_contexts(mixture, model, context, column, pixels, position, width)
+            rows[model] = mixture.starts[model] + context[0] * (mixture.levels + 1)
+        _distribute(mixture, rows, below)
         # Each binary decision halves the range of levels that the pixel can have.
-        lowest, beyond = 0, levels
+        lowest, beyond = 0, mixture.levels
         while beyond - lowest > 1:
             middle = (lowest + beyond) // 2
             share = (below[beyond] - below[middle]) / (below[beyond] - below[lowest])
@@ -236,11 +236,7 @@ def _code(
                 coder = encode_bit(coder, stream, bit, probability)
             lowest, beyond = (middle, beyond) if bit else (lowest, middle)
         if decoding and overran(coder, stream):
-            return -1
+            break
         pixels[position] = lowest
-        for model, row in enumerate(rows):
-            estimate = _estimate(counters[row + lowest], counters[row + levels], levels, alpha)
-            scores[model] = _rescore(scores[model], log2(estimate), gamma)
-            counters[row + lowest] += 1
-            counters[row + levels] += 1
+        _learn(mixture, rows, lowest)
     return finish_encoder(coder, stream[:0] if decoding else stream)

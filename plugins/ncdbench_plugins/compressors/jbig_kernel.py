@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ncdbench.api import Image
-from ncdbench_plugins.compressors.arithmetic_kernel import Bytes, written
+from ncdbench_plugins.compressors.arithmetic_kernel import NOWHERE, Bytes, written
 from ncdbench_plugins.compressors.jbig_qm_kernel import (
     NEW_CONTEXT,
     SUCCESSORS,
@@ -32,7 +32,7 @@ _BLOCK = 2048
 
 
 def size(image: Image) -> int:
-    return _HEADER.size + _write_stripes(image, np.empty(0, np.uint8))
+    return _HEADER.size + _write_stripes(image, NOWHERE)
 
 
 def encode(image: Image) -> bytes:
