@@ -2,14 +2,14 @@
 
 import base64
 import hashlib
-import json
 from functools import cache
 from importlib.resources import files
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from ncdbench.reports import plots, sketch
 from ncdbench.reports.describe import describe
-from ncdbench.reports.document import Detail
+from ncdbench.reports.document import Detail, Document, Heading
 from ncdbench.reports.text import printable
 from ncdbench.results import Result
 
@@ -35,42 +35,41 @@ _INLINE_STYLES = {
 
 def page(result: Result) -> str:
     script = _asset("choose.js")
-    return (
-        _environment()
-        .get_template("page.html")
-        .render(
-            document=describe(result),
-            pictures=plots.illustrations(result),
-            provenance=result.provenance,
-            settings={
-                name: json.dumps(value, ensure_ascii=False, default=str)
-                for name, value in result.provenance.settings.items()
-            },
-            style=_asset("page.css"),
-            script=script,
-            script_hash=_base64(hashlib.sha256(script.encode()).digest()),
-            interactive=True,
-            look=lambda *names: {"class": " ".join(names)},
-        )
+    return _fill(
+        "page.html",
+        result,
+        describe(result),
+        provenance=result.provenance,
+        style=_asset("page.css"),
+        script=script,
+        script_hash=_base64(hashlib.sha256(script.encode()).digest()),
+        interactive=True,
+        look=lambda *names: {"class": " ".join(names)},
     )
 
 
 def notebook_html(result: Result) -> str:
-    """A fragment with no style sheet and no script."""
+    """A fragment with no style sheet and no script, and without the details that start hidden."""
     document = describe(result)
-    document.blocks = [block for block in document.blocks if not (isinstance(block, Detail) and block.key)]
-    return (
-        _environment()
-        .get_template("notebook.html")
-        .render(
-            document=document,
-            pictures=plots.illustrations(result),
-            interactive=False,
-            look=lambda *names: {
-                "style": ";".join(_INLINE_STYLES[name] for name in names if name in _INLINE_STYLES) or None
-            },
-        )
-    )
+    document.blocks = [
+        block for block in document.blocks if not isinstance(block, Detail) or (block.shown and not block.key)
+    ]
+    return _fill("notebook.html", result, document, interactive=False, look=_inline_style)
+
+
+def _inline_style(*names: str) -> dict[str, str | None]:
+    return {"style": ";".join(_INLINE_STYLES[name] for name in names if name in _INLINE_STYLES) or None}
+
+
+def _fill(template: str, result: Result, document: Document, **context: object) -> str:
+    # Plots go after the summary, and before the long tables under the first heading.
+    summary = list(takewhile(lambda block: not isinstance(block, Heading), document.blocks))
+    parts = {
+        "summary": summary,
+        "pictures": plots.illustrations(result),
+        "rest": document.blocks[len(summary) :],
+    }
+    return _environment().get_template(template).render(parts, title=document.title, **context)
 
 
 def _asset(name: str) -> str:

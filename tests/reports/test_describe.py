@@ -132,3 +132,11 @@ def test_parts_that_disagree_get_a_message(build, name, damage):
     for format in (*HUMAN_FORMATS, "csv"):
         with pytest.raises(InputError, match=f"this {name} result is damaged: "):
             render(result, format)
+
+
+def test_coltucs_table_fits_in_one_panel():
+    columns = [f"{layout}_{name}" for layout in "HV" for name in ("Th", "Tv", "Td", "Tid", "Tphi")]
+    cells = [Comparison("JPEG2000", column, "L", "P", False) for column in (*columns, "H_direct", "V_direct")]
+    shown = lines(results.ReproduceResult("Table 1", "the same letter", "", cells))
+    assert shown[2:4] == ["H: horizontal V: vertical direct NCD", "Th Tv Td Tid Tphi Th Tv Td Tid Tphi H V"]
+    assert shown[5] == "JPEG2000" + " L|P*" * 12

@@ -16,7 +16,7 @@ def normality(result: NormalityResult) -> Document:
         document.blocks += [
             *_self_distances(result),
             Paragraph(
-                f"NCD(A,A) should be 0: under {NORMAL_BELOW} is normal, and over {BLIND_ABOVE} is blind. The "
+                f"NCD(A,A) should be 0: up to {NORMAL_BELOW} is normal, and over {BLIND_ABOVE} is blind. The "
                 "sides are of squares of noise: the largest on which it was normal, with + if that was the "
                 "largest tried, and the one from which it goes blind.",
                 "muted",

@@ -2,8 +2,10 @@
 
 from ncdbench.reports.document import Bullets, Column, Document, Entry, Heading, Paragraph, Table
 from ncdbench.reports.text import MISSING
-from ncdbench.results import ReproduceResult
+from ncdbench.results import DIRECT, ReproduceResult
 from ncdbench.results.reproduce import Comparison
+
+_LAYOUTS = {"H": "horizontal", "V": "vertical"}
 
 
 def reproduce(result: ReproduceResult) -> Document:
@@ -11,10 +13,7 @@ def reproduce(result: ReproduceResult) -> Document:
     if result.sampling:
         document.blocks.append(Paragraph(f"Sampling: {result.sampling}"))
     if result.comparisons:
-        legend = (
-            f"Each cell is the paper's, then ours: paper|ours. * they differ; {MISSING} no figure; ! failed."
-        )
-        document.blocks += [_grid(result.comparisons), Paragraph(legend, "muted")]
+        document.blocks += [_grid(result.comparisons), _legend(result.comparisons)]
     agreeing, compared = result.agreement()
     document.blocks += [
         Heading(f"{agreeing} of {compared} cells agree" if compared else "No cell could be compared"),
@@ -31,8 +30,29 @@ def _grid(comparisons: list[Comparison]) -> Table:
     rows = dict.fromkeys(each.row for each in comparisons)
     columns = dict.fromkeys(each.column for each in comparisons)
     return Table(
-        [Column("", "name"), *(Column(column, "mark") for column in columns)],
+        [Column("", "name"), *map(_column, columns)],
         [[row, *(entries.get((row, column), "") for column in columns)] for row in rows],
+    )
+
+
+def _column(name: str) -> Column:
+    """Names such as `H_Tphi` get the two-level titles of Coltuc's Table 1, and so fit in 80 columns."""
+    layout, _, transform = name.partition("_")
+    if layout not in _LAYOUTS or not transform:
+        return Column(name, "mark")
+    if transform == DIRECT:
+        return Column(layout, "mark", "direct NCD")
+    return Column(transform, "mark", f"{layout}: {_LAYOUTS[layout]}")
+
+
+def _legend(comparisons: list[Comparison]) -> Paragraph:
+    marks = {
+        "* they disagree": any(each.agrees is False for each in comparisons),
+        f"{MISSING} no figure": any(not (each.paper and each.ours) for each in comparisons),
+        "! failed": any(each.status == "failed" for each in comparisons),
+    }
+    return Paragraph(
+        "; ".join(["Each cell is paper|ours", *(mark for mark, used in marks.items() if used)]) + ".", "muted"
     )
 
 
@@ -50,12 +70,14 @@ def _with_status(comparisons: list[Comparison], status: str) -> list[str]:
     for each in comparisons:
         if each.status != status:
             continue
-        if all(other.status == status for other in comparisons if other.row == each.row):
-            place = each.row
-        elif all(other.status == status for other in comparisons if other.column == each.column):
-            place = each.column
-        else:
-            place = f"{each.row}, {each.column}"
+        row = [other for other in comparisons if other.row == each.row]
+        column = [other for other in comparisons if other.column == each.column]
+        whole = [
+            (len(cells), name)
+            for name, cells in ((each.row, row), (each.column, column))
+            if all(cell.status == status for cell in cells)
+        ]
+        _, place = max(whole, key=lambda line: line[0], default=(1, f"{each.row}, {each.column}"))
         lines.setdefault(place, []).append(each)
     methods = {
         place: dict.fromkeys(each.method for each in cells if each.method) for place, cells in lines.items()

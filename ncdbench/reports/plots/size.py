@@ -36,5 +36,5 @@ def charts(result: NormalityResult) -> Iterator[Chart]:
     if swept:
         down = -(-len(concats) // across)
         legend = [(method, look(place)) for place, method in enumerate(methods)]
-        title = f"NCD(A,A) against image size: normal under {NORMAL_BELOW}, blind over {BLIND_ABOVE}"
+        title = f"NCD(A,A) against image size: normal up to {NORMAL_BELOW}, blind over {BLIND_ABOVE}"
         yield Chart(title, draw, 0.6 + 2.6 * down, legend)
