@@ -40,6 +40,7 @@ def page(result: Result) -> str:
         result,
         describe(result),
         provenance=result.provenance,
+        complete=result.complete,
         style=_asset("page.css"),
         script=script,
         script_hash=_base64(hashlib.sha256(script.encode()).digest()),

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from ncdbench.reports.text import short_names
 from ncdbench.results import DistanceResult
 from ncdbench.results.distance import Matrix
 
+_COLOURS = colormaps["cividis"].with_extremes(under="white", bad="#f6d5cb")
 _MOST_NAMED = 60
 _MOST_WITH_FIGURES = 8
 
@@ -33,11 +35,11 @@ def _draw(result: DistanceResult, matrix: Matrix, figure: SubFigure) -> None:
     order = _dendrogram(tree, replace(result, matrices=[matrix]).array())
     count = len(order)
     values = np.array(matrix.values, float)[np.ix_(order, order)]
-    # Self-distances near 0 would leave the others, all near 1, in one colour.
+    # Self-distances near 0 would leave the others, all near 1, in one colour, so they fall off the scale.
     scaled = values if count == 2 else values[~np.eye(count, dtype=bool)]
     image = heat.imshow(
         values,
-        "cividis",
+        _COLOURS,
         vmin=np.nanmin(scaled),
         vmax=np.nanmax(scaled),
         aspect="auto",
@@ -54,7 +56,7 @@ def _draw(result: DistanceResult, matrix: Matrix, figure: SubFigure) -> None:
     )
     if count <= _MOST_WITH_FIGURES:
         for (y, x), value in np.ndenumerate(values):
-            ink = "white" if image.norm(value) < 0.55 else "black"
+            ink = "white" if 0 <= image.norm(value) < 0.55 else "black"
             heat.text(
                 x,
                 y,

@@ -1,0 +1,53 @@
+"""Files that ncdbench 0.1 saved. Every later release must read them as they are."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from ncdbench.errors import InputError
+from ncdbench.reports import render
+from ncdbench.results import Result
+from ncdbench.results.storage import load_result
+
+FOLDER = Path(__file__).parents[1] / "fixtures" / "format-1"
+
+
+def contains(whole, part):
+    """Whether JSON data has all of `part`. Later releases may add keys."""
+    if isinstance(part, dict):
+        return all(key in whole and contains(whole[key], value) for key, value in part.items())
+    if isinstance(part, list):
+        return len(whole) == len(part) and all(map(contains, whole, part))
+    return whole == part
+
+
+def test_there_is_one_of_each_kind():
+    assert {path.stem for path in FOLDER.glob("*.json")} == {each.kind for each in Result.__subclasses__()}
+
+
+def test_each_loads_with_nothing_lost_and_renders(kind):
+    path = FOLDER / f"{kind}.json"
+    result = load_result(path)
+    assert contains(json.loads(render(result, "json")), json.loads(path.read_bytes()))
+    assert len(render(result, "csv").splitlines()) == 1 + len(result.rows()) > 1
+    first_word = render(result, "table").split()[0]
+    for format in ("markdown", "latex", "html"):
+        assert first_word in render(result, format)
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda text: text[: len(text) // 2], "is damaged"),
+        (lambda text: "", "is damaged"),
+        (lambda text: text.replace('"verdict":"P"', '"verdict":7'), "is damaged"),
+        (lambda text: text.replace('"image":1', '"image":9'), "is damaged"),
+        (lambda text: text.replace('"format_version":1', '"format_version":2'), "newer ncdbench"),
+    ],
+)
+def test_a_damaged_or_newer_file_gets_a_message(tmp_path, damage, message):
+    path = tmp_path / "screen.json"
+    path.write_text(damage((FOLDER / "screen.json").read_text(encoding="utf-8")), encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        render(load_result(path), "table")
