@@ -4,7 +4,7 @@ A probability is the chance of a 1 in 65536ths, from 0 to 65535; either bit can 
 A coder is a tuple that each step takes and returns, so that it stays in registers. Encoders and decoders
 have the same type, so one kernel can serve as both.
 
-An encoder counts every byte and writes those that fit: give it `NOWHERE`, the empty stream, for the size alone.
+An encoder counts every byte and writes those that fit: give it the stream `NOWHERE` for the size alone.
 A decoder reads zeros past the end of its stream.
 """
 
@@ -55,7 +55,7 @@ def _narrow(low: int, span: int, bit: int, probability: int) -> tuple[int, int]:
 
 @inline
 def _byte_at(stream: Bytes, position: int) -> int:
-    return np.int64(stream[np.uint64(position)]) if position < len(stream) else 0  # type: ignore[return-value]
+    return int(stream[np.uint64(position)]) if position < len(stream) else 0
 
 
 @inline

@@ -12,7 +12,7 @@ class Cm(ByteCompressor):
 
     name = "cm"
     libraries = ("numba",)
-    speed = 3.0
+    speed = 4.0
     by_default = False
 
     def load(self) -> None:

@@ -66,8 +66,8 @@ def _writable(*parts: bytes) -> Bytes:
 
 def _copy(source: Model, target: Model) -> Model:
     # Fresh megabytes for each stream would take nearly as long as coding a face.
-    for table, original in zip(target, source, strict=True):
-        np.copyto(table, original)
+    for name in Model._fields:
+        np.copyto(getattr(target, name), getattr(source, name))
     return target
 
 
@@ -75,7 +75,7 @@ def _copy(source: Model, target: Model) -> Model:
 def _code(
     model: Model, progress: Progress, data: Bytes, start: int, stream: Bytes, decoding: bool
 ) -> tuple[Progress, int]:
-    """Encodes `data[start:]` to `stream`, or decodes the other way. It gives the stream's size if it ends there."""
+    """Encodes `data[start:]` to `stream`, or decodes. The size is that of a stream ended there."""
     coder, match, recent = progress
     if decoding:
         coder = start_decoder(stream)

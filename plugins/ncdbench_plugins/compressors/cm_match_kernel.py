@@ -50,7 +50,7 @@ def follow(match: Match, places: Places, data: Bytes, end: int, recent: int) -> 
     slot = scatter(recent & (1 << 8 * _SHORT_STRING) - 1, _TABLE_BITS)
     for table in range(1 if anchor >> _TABLE_BITS else 2):
         at = np.uint64(anchor if table else slot)
-        candidate = np.int64(places[table, at])
+        candidate = int(places[table, at])
         places[table, at] = end
         if length < LONGEST and candidate != place:
             agreed, most = 0, min(candidate, LONGEST)

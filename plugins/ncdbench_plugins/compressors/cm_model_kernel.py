@@ -15,7 +15,7 @@ from ncdbench_plugins.compressors.jit import inline
 
 Cells = NDArray[np.uint32]
 
-# Masks over the latest bytes, the last lowest: orders 0 to 4, then the upper bits of three, which suit samples.
+# Masks over the latest bytes, the last lowest: orders 0 to 4, then three coarse bytes, which suit pixels.
 _CONTEXTS = np.array([0, 0xFF, 0xFF_FF, 0xFF_FF_FF, 0xFF_FF_FF_FF, 0xE0_F0_F8], np.int64)
 _MATCH = len(_CONTEXTS)
 _BIAS = _MATCH + 1
@@ -73,9 +73,8 @@ class Model(NamedTuple):
 
 
 @inline
-def _find_slot(slots: Bytes, key: int) -> int:
-    """The key's slot, one of two. A new key takes the one with the shorter first history."""
-    hashed = scatter(key, _SLOT_BITS + 8)
+def _find_slot(slots: Bytes, hashed: int) -> int:
+    """A context's slot, one of two. A new context takes the one whose first history is shorter."""
     check, slot = hashed & 255, (hashed >> 8) * _SLOT
     other = slot ^ _SLOT
     if slots[np.uint64(slot)] == check:
@@ -95,7 +94,11 @@ def start_half_byte(model: Model, recent: int, path: int) -> None:
     """`recent` is the last eight bytes, and `path` is a 1 followed by this byte's bits so far."""
     for context in range(_MATCH):
         key = ((recent & _CONTEXTS[context]) << 8 | path) << 3 | context
-        model.found[context] = _find_slot(model.slots, key)
+        model.found[context] = scatter(key, _SLOT_BITS + 8)
+        # Reading every slot before any branch depends on one lets their cache misses overlap.
+        model.states[context] = model.slots[np.uint64((model.found[context] >> 8) * _SLOT)]
+    for context in range(_MATCH):
+        model.found[context] = _find_slot(model.slots, model.found[context])
 
 
 @inline
@@ -105,7 +108,7 @@ def trust_in(length: int) -> int:
 
 @inline
 def predict(model: Model, depth: int, node: int, trust: int, expected_bit: int) -> int:
-    """The chance in 65536ths that bit `depth` of the byte is 1. `node` is its place in the half-byte's tree."""
+    """The chance in 65536ths that bit `depth` of the byte is 1. `node` is its place in a slot."""
     for context in range(_MATCH):
         model.states[context] = model.slots[np.uint64(model.found[context] + node)]
     model.states[_MATCH] = trust << 1 | expected_bit if trust else 0

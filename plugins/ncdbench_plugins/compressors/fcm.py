@@ -22,7 +22,7 @@ class Fcm(Compressor):
 
     name = "fcm"
     libraries = ("numba",)
-    speed = 80.0
+    speed = 75.0
 
     orders: tuple[int, ...] = (2, 4, 6)
     levels: int = 4

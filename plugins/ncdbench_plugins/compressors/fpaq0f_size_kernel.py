@@ -29,12 +29,11 @@ Table = NDArray[np.uint32]
 _ONE = 1 << 16
 _TOP_BYTE = 1 << 24
 _FLAGS = flag_probabilities()
-_MODEL_WORDS = len(untrained())
 _LAG = 16
 _CHUNK = 1 << 16
 """Bytes of each of eight streams that are gathered at a time."""
 
-# A byte's row of _PATHS: where its decisions change value, then its nodes after the first, then for each
+# A byte's path: where its decisions change value, then its nodes after the first, then for each
 # of its bits the place in a history's row of the history that follows.
 _CHANGES, _SUCCESSORS, _PATH = 0, 8, 16
 # A slot of the ring that takes a byte from the model to the lone coder: its changes, then a factor and a
@@ -51,11 +50,13 @@ def _paths() -> Table:
     )
 
 
-_PATHS = _paths()
+# The paths sit after each model, which saves the lone coder a register that it badly needs.
+_PATHS_AT = len(untrained())
+_UNTRAINED = np.concatenate([untrained(), _paths().ravel()])
 
 
-def _path(paths: Memory, byte: Words) -> Memory:
-    return paths.after(byte.widened(64) * _PATH)
+def _path(model: Memory, byte: Words) -> Memory:
+    return model.after(_PATHS_AT).after(byte.widened(64) * _PATH)
 
 
 def _learn(model: Memory, path: Memory) -> tuple[Words, Words]:
@@ -78,7 +79,7 @@ def _flag(flags: Memory, position: Words) -> Words:
 
 
 def _pipeline(length: Words, lag: int) -> Iterator[tuple[Words, bool, bool]]:
-    """Loops that each give an index, whether to code the byte `lag` before it, and whether to learn its own."""
+    """Three loops. Each gives an index, whether to code the byte `lag` back, and whether to learn this."""
     short = length < lag
     lesser, greater = short.choose(length, lag), short.choose(length.like(lag), length)
     yield from ((index, False, True) for index in between(length.like(0), lesser))
@@ -127,7 +128,6 @@ def _trace_one(
     position: Words,
     data: Memory,
     length: Words,
-    paths: Memory,
     flags: Memory,
     byte_bits: Words,
 ) -> None:
@@ -144,11 +144,11 @@ def _trace_one(
         slot = ring.after((index & _LAG - 1) * _SLOT)
         mirrors = slot[_MIRRORS]
         # The model's work goes in the middle of the coder's, where the processor best overlaps the two.
-        code(slot, mirrors, range(4 if codes else 0))
+        code(slot, mirrors, range(6 if codes else 0))
         if learns:
-            path = _path(paths, data[index])
+            path = _path(model, data[index])
             ones, bits = _learn(model, path)
-        code(slot, mirrors, range(4, 9 if codes else 0))
+        code(slot, mirrors, range(6, 9 if codes else 0))
         if learns:
             with rarely(index < flag_settles):
                 flag = _flag(flags, position + index).widened(64)
@@ -183,7 +183,7 @@ class _LaneCoder:
 
 @traced
 def _trace_eight(
-    models: Memory, states: Memory, position: Words, data: Memory, length: Words, paths: Memory, flags: Memory
+    models: Memory, states: Memory, position: Words, data: Memory, length: Words, flags: Memory
 ) -> None:
     coder = _LaneCoder(states)
     by_stream = models.scratch(LANES * 8, 32)
@@ -197,8 +197,8 @@ def _trace_eight(
             if codes:
                 coder.code(by_depth[turn], previous & 128 >> turn)
             if learns:
-                path = _path(paths, data[index + turn * _CHUNK])
-                by_stream[turn * 8], _ = _learn(models.after(turn * _MODEL_WORDS), path)
+                path = _path(models, data[index + turn * _CHUNK])
+                by_stream[turn * 8], _ = _learn(models.after(turn * len(_UNTRAINED)), path)
     coder.save(states)
 
 
@@ -208,19 +208,18 @@ def _advance_one(
     state: NDArray[np.int64],
     position: int,
     data: Bytes,
-    paths: Table,
     flags: Table,
     byte_bits: int,
 ) -> None:
     # Knowing that `byte_bits` is 8, LLVM would turn a one-cycle choice of it into a longer calculation.
-    _trace_one(model, state, position, data, len(data), paths, flags, byte_bits)
+    _trace_one(model, state, position, data, len(data), flags, byte_bits)
 
 
 @lean_kernel
 def _advance_eight(
-    models: Model, states: Table, position: int, data: Bytes, length: int, paths: Table, flags: Table
+    models: Model, states: Table, position: int, data: Bytes, length: int, flags: Table
 ) -> None:
-    _trace_eight(models, states, position, data, length, paths, flags)
+    _trace_eight(models, states, position, data, length, flags)
 
 
 class _Progress(NamedTuple):
@@ -233,7 +232,7 @@ class _Progress(NamedTuple):
 
     def after(self, data: bytes | memoryview) -> "_Progress":
         model, state = self.model.copy(), self.state.copy()
-        _advance_one(model, state, self.position, np.frombuffer(data, np.uint8), _PATHS, _FLAGS, 8)
+        _advance_one(model, state, self.position, np.frombuffer(data, np.uint8), _FLAGS, 8)
         return _Progress(model, state, self.position + len(data))
 
     def after_each(self, streams: Sequence[bytes], length: int) -> list["_Progress"]:
@@ -245,7 +244,7 @@ class _Progress(NamedTuple):
             for lane, stream in enumerate(streams):
                 data[lane, :count] = np.frombuffer(stream, np.uint8, count, start)
             lanes = np.array([states[0], states[1], np.zeros(LANES)], np.uint32)
-            _advance_eight(models, lanes, self.position + start, data, count, _PATHS, _FLAGS)
+            _advance_eight(models, lanes, self.position + start, data, count, _FLAGS)
             states[:2] = lanes[:2]
             states[2] += lanes[2]
         return [
@@ -262,7 +261,7 @@ class _Progress(NamedTuple):
 
 def sizes(prefix: bytes, streams: Sequence[bytes]) -> list[int]:
     """The compressed bytes of `prefix + stream`, for each stream."""
-    start = _Progress(untrained(), np.array([0, 2**32 - 1, 0], np.int64), 0)
+    start = _Progress(_UNTRAINED, np.array([0, 2**32 - 1, 0], np.int64), 0)
     if prefix:
         start = start.after(prefix)
     found = [0] * len(streams)

@@ -13,7 +13,7 @@ class Jbig(Compressor):
 
     name = "jbig"
     libraries = ("numba",)
-    speed = 35.0
+    speed = 40.0
 
     def load(self) -> None:
         self.bits(np.zeros((1, 1), np.uint8))

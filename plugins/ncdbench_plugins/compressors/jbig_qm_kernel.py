@@ -52,7 +52,7 @@ def _append(words: Words, count: int, word: int) -> None:
     words[count] = word
     while word >> 32:
         count -= 1
-        word = np.int64(words[count]) + 1
+        word = int(words[count]) + 1
         words[count] = word
 
 
@@ -61,7 +61,7 @@ def encode_decision(
     encoder: Encoder, words: Words, contexts: Words, successors: Words, context: int, bit: int
 ) -> Encoder:
     base, size, pending, count = encoder
-    held = np.int64(contexts[np.uint64(context)])
+    held = int(contexts[np.uint64(context)])
     upper_size, unlikely = held >> 16, (held ^ bit) & 1
     size -= upper_size
     # The less probable symbol has the upper part, unless that is the larger.
@@ -69,7 +69,7 @@ def encode_decision(
     if_adapts = -unlikely | (size - 0x8000) >> 63
     base += size & if_upper
     size ^= (size ^ upper_size) & if_upper
-    successor = np.int64(successors[np.uint64((held & 255) << 1 | unlikely)])
+    successor = int(successors[np.uint64((held & 255) << 1 | unlikely)])
     shift = leading_zeros(size) - 48
     contexts[np.uint64(context)] = held ^ (held ^ successor) & if_adapts
     base, size, pending = base << shift, size << shift, pending + shift
@@ -89,7 +89,7 @@ def _put(stream: Bytes, position: int, byte: int) -> int:
 
 @inline
 def _byte(words: Words, index: int) -> int:
-    return words[np.uint64(index >> 2)] >> 24 - 8 * (index & 3) & 255
+    return int(words[np.uint64(index >> 2)]) >> 24 - 8 * (index & 3) & 255
 
 
 @inline

@@ -36,7 +36,7 @@ def inline(function: Function) -> Function:
 def _cached(function: Function, **options: bool) -> Function:
     compiled = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
     # With no source to read or no folder to write, each process compiles for itself.
-    with suppress(RuntimeError, OSError):
+    with suppress(RuntimeError, OSError, SyntaxError, ValueError):
         # Numba names the cached files after the function, and watches no source file but its own.
         function.__qualname__ += "_" + _fingerprint(function.__module__)
         compiled._cache = _ForgivingCache(function)
