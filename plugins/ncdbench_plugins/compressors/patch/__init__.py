@@ -32,7 +32,7 @@ class Patch(Compressor):
         self.bits_after(ramp, [ramp.T])
 
     def seconds(self, pixels: int) -> float:
-        return 3e-4 + 6e-8 * (2 * self.size**2 or pixels)
+        return 4e-4 + 1e-7 * (2 * self.size**2 or pixels)
 
     def bits(self, image: Image) -> float:
         return self._codec().bits(image)

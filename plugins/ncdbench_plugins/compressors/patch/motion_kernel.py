@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ncdbench_plugins.compressors.jit import kernel
+from ncdbench_plugins.compressors.jit import lean_kernel
 from ncdbench_plugins.compressors.patch.plane_kernel import Plane
 
 REACH = 4
@@ -11,45 +11,68 @@ SIDE = 2 * REACH + 1
 _RATE = np.float32(0.25)
 _NEIGHBOUR = np.float32(0.3)
 _ERROR_FLOOR = np.float32(1.0)
-_DISTANCE_PENALTY = 0.02
-_ONE = np.float32(1)
+_WORST_ERROR = np.float32(255)
+_ABOVE_SUBNORMAL = np.float32(1e-9)
 _FLOAT_RANGE = np.float32(8)
 """Centres the sixteenth powers of all possible errors in the range of a 32-bit float."""
 
+_ABOVE, _FRESH, _WEIGHTS, _VALUES, _SQUARES = range(SIDE, SIDE + 5)
+"""The working rows of the memory. Before them come the mean errors, a row for each horizontal displacement."""
 
-@kernel
-def blend_row(detail: Plane, above: Plane, row: int, errors: Plane, moments: Plane) -> None:
-    """Sums the weights, weighted values and weighted squares of the displaced details, for each column.
 
-    `detail` is the reference's, with a margin of `REACH`; `above` is the coded image's previous row.
-    `errors` has a row for each displacement and a last one to work in, with a margin of one column.
-    Nothing depends on the current row, so every inner loop is a vector loop.
+def start_motion(width: int) -> Plane:
+    """The memory of `blend_row`.
+
+    Each of its rows holds `SIDE` rows of the padded detail end to end, one for each vertical displacement,
+    so that a single long vector loop covers them all.
+    """
+    return np.zeros((_SQUARES + 1, SIDE * (width + 2 * REACH)), np.float32)
+
+
+@lean_kernel
+def blend_row(detail: Plane, above: Plane, row: int, motion: Plane, blends: Plane, doubts: Plane) -> None:
+    """The weighted mean and standard deviation of the displaced details, at each column of a row.
+
+    `detail` is the reference's, flat, with a margin of `REACH`; `above` is the coded image's previous row.
     """
     width = len(above)
-    weights, values, squares, fresh = moments[0], moments[1], moments[2], errors[SIDE * SIDE]
-    for x in range(width):
-        weights[x] = values[x] = squares[x] = 0
-    rate = max(_RATE, _ONE / np.float32(max(row, 1)))
+    pitch = width + 2 * REACH
+    length = (SIDE - 1) * pitch + width
+    for at in range(length):
+        motion[_WEIGHTS, at] = motion[_VALUES, at] = motion[_SQUARES, at] = 0
     for down in range(SIDE):
-        for across in range(SIDE):
-            error = errors[down * SIDE + across]
-            if row:
-                before = detail[row - 1 + down, across:]
-                for x in range(width):
-                    fresh[x + 1] = error[x] + rate * (abs(above[x] - before[x]) - error[x])
-                fresh[0], fresh[width + 1] = fresh[1], fresh[width]
-            prior = np.float32(1 / (1 + _DISTANCE_PENALTY * ((down - REACH) ** 2 + (across - REACH) ** 2)))
-            for x in range(width):
-                centre = fresh[x + 1]
-                error[x] = centre + _NEIGHBOUR * (fresh[x] + fresh[x + 2] - centre - centre)
-            candidate = detail[row + down, across:]
-            for x in range(width):
-                weight = _FLOAT_RANGE / (min(error[x], np.float32(255)) + _ERROR_FLOOR)
-                weight *= weight
-                weight *= weight
-                weight *= weight
-                weight *= weight * prior
-                value = candidate[x]
-                weights[x] += weight
-                values[x] += weight * value
-                squares[x] += weight * value * value
+        for column in range(width):
+            motion[_ABOVE, np.uint64(down * pitch + column)] = above[column]
+    rate = max(_RATE, np.float32(1 / max(row, 1)))
+    for across in range(SIDE):
+        if row:
+            origin = np.uint64((row - 1) * pitch + across)
+            for at in range(length):
+                error, miss = motion[across, at], abs(motion[_ABOVE, at] - detail[origin + np.uint64(at)])
+                motion[_FRESH, at + 1] = error + rate * (min(miss, _WORST_ERROR) - error) + _ABOVE_SUBNORMAL
+            for start in range(0, length, pitch):
+                motion[_FRESH, start] = motion[_FRESH, start + 1]
+                motion[_FRESH, start + width + 1] = motion[_FRESH, start + width]
+            for at in range(length):
+                centre, sides = motion[_FRESH, at + 1], motion[_FRESH, at] + motion[_FRESH, at + 2]
+                motion[across, at] = centre + _NEIGHBOUR * (sides - centre - centre)
+        origin = np.uint64(row * pitch + across)
+        for at in range(length):
+            weight = _FLOAT_RANGE / (motion[across, at] + _ERROR_FLOOR)
+            weight *= weight
+            weight *= weight
+            weight *= weight
+            weight *= weight
+            value = detail[origin + np.uint64(at)]
+            motion[_WEIGHTS, at] += weight
+            motion[_VALUES, at] += weight * value
+            motion[_SQUARES, at] += weight * value * value
+    for column in range(width):
+        weights = values = squares = np.float32(0)
+        for down in range(SIDE):
+            place = np.uint64(down * pitch + column)
+            weights += motion[_WEIGHTS, place]
+            values += motion[_VALUES, place]
+            squares += motion[_SQUARES, place]
+        blends[column] = blend = values / weights
+        doubts[column] = np.sqrt(max(np.float32(0), squares / weights - blend * blend))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ncdbench_plugins.compressors.jit import inline, kernel
+from ncdbench_plugins.compressors.jit import inline, lean_kernel
 
 Plane = NDArray[np.float32]
 Affine = NDArray[np.float64]
@@ -25,7 +25,7 @@ def _cubic(t: float) -> tuple[float, float, float, float]:
     return -0.5 * t * s * s, s + t * s * (1 - 1.5 * t), t + t * s * (1 - 1.5 * s), -0.5 * t * t * s
 
 
-@kernel
+@lean_kernel
 def resample(source: Plane, affine: Affine, out: Plane) -> None:
     """Fills `out` bicubically, repeating the source's edges."""
     height, width = source.shape
@@ -48,16 +48,45 @@ def resample(source: Plane, affine: Affine, out: Plane) -> None:
 
 
 @inline
+def neighbours(plane: Plane, row: int, column: int) -> tuple[float, tuple[float, ...]]:
+    """The pixel above (N), and how far W, NW, NE, WW, NN and a blend of W and N lie from it.
+
+    The blend leans to whichever of the two an edge runs towards. N stands in for what is outside the plane.
+    """
+    above, width = np.uint64(row - 1), plane.shape[1]
+    north = np.float64(plane[above, np.uint64(column)])
+    nn = plane[clamp(row - 2, row), np.uint64(column)] - north
+    ne = plane[above, clamp(column + 1, width)] - north
+    w = nw = ww = 0.0
+    if column:
+        w = plane[np.uint64(row), np.uint64(column - 1)] - north
+        nw = plane[above, np.uint64(column - 1)] - north
+        ww = plane[np.uint64(row), clamp(column - 2, width)] - north
+    vertical, horizontal = abs(w - nw) + abs(nn) + 1, abs(nw) + abs(w - ww) + 1
+    return north, (w, nw, ne, ww, nn, w * vertical / (vertical + horizontal))
+
+
+@inline
 def predict(plane: Plane, row: int, column: int, taps: Plane) -> float:
-    """A pixel from those before it: N, plus each tap times how far W, NW, NE, WW or NN lies from N."""
+    """A pixel from those before it."""
     if row == 0:
         return np.float64(plane[0, column - 1]) if column else MID_GREY
-    north = plane[row - 1, column]
-    total = north + taps[4] * (plane[max(row - 2, 0), column] - north)
-    if column + 1 < plane.shape[1]:
-        total += taps[2] * (plane[row - 1, column + 1] - north)
-    if column:
-        total += taps[1] * (plane[row - 1, column - 1] - north)
-        total += taps[3] * (plane[row, max(column - 2, 0)] - north)
-        total += taps[0] * (plane[row, column - 1] - north)
-    return np.float64(total)
+    north, (w, nw, ne, ww, nn, blend) = neighbours(plane, row, column)
+    return float(
+        north
+        + (taps[0] * w + taps[1] * nw)
+        + (taps[2] * ne + taps[3] * ww)
+        + (taps[4] * nn + taps[5] * blend)
+    )
+
+
+@lean_kernel
+def sample_neighbours(plane: Plane, stride: int, out: NDArray[np.float64]) -> None:
+    """For every `stride`th pixel below the first row, its `neighbours` and then its own distance from N."""
+    width = plane.shape[1]
+    for sample in range(len(out)):
+        row, column = 1 + sample * stride // width, sample * stride % width
+        north, distances = neighbours(plane, row, column)
+        for tap in range(len(distances)):
+            out[sample, tap] = distances[tap]
+        out[sample, len(distances)] = plane[row, column] - north

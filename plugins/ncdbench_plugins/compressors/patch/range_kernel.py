@@ -7,7 +7,7 @@ steps a pixel, and its 16-bit probabilities would part the stream's length from 
 import numpy as np
 from numpy.typing import NDArray
 
-from ncdbench_plugins.compressors.jit import inline, kernel
+from ncdbench_plugins.compressors.jit import lean_kernel
 
 MEASURE, WRITE, READ = range(3)
 PRECISION = 24
@@ -40,13 +40,13 @@ def overran(state: State, stream: Bytes) -> bool:
     return bool(state[_POSITION] >= len(stream))
 
 
-@inline
+@lean_kernel
 def target(state: State) -> int:
     """A point in the slice of the symbol that a reader is about to read."""
     return int(min(state[_LOW] // (state[_SPAN] >> PRECISION), TOTAL - 1))
 
 
-@kernel
+@lean_kernel
 def advance(state: State, stream: Bytes, start: int, end: int) -> None:
     """Writes a symbol, or moves a reader past it."""
     unit, position = state[_SPAN] >> PRECISION, state[_POSITION]
@@ -67,7 +67,7 @@ def advance(state: State, stream: Bytes, start: int, end: int) -> None:
             stream[carried] += 1
         while span < _TOP_BYTE:
             stream[position] = low // _TOP_BYTE
-            low, span, position = low % _TOP_BYTE << 8, span << 8, position + 1
+            low, span, position = (low % _TOP_BYTE) << 8, span << 8, position + 1
     state[_LOW], state[_SPAN], state[_POSITION] = low, span, position
 
 
@@ -75,6 +75,6 @@ def code_field(state: State, stream: Bytes, value: int, width: int) -> int:
     """Writes or reads a number of `width` bits, at most `PRECISION`."""
     shift = PRECISION - width
     if state[MODE] == READ:
-        value = min(int(state[_LOW]) // (int(state[_SPAN]) >> PRECISION), TOTAL - 1) >> shift
-    advance(state, stream, value << shift, value + 1 << shift)
+        value = target(state) >> shift
+    advance(state, stream, value << shift, (value + 1) << shift)
     return value

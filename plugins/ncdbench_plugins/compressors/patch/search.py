@@ -14,7 +14,7 @@ from ncdbench_plugins.compressors.patch.plane_kernel import Affine, Plane, resam
 from ncdbench_plugins.compressors.patch.thumbnail import thumbnail
 from ncdbench_plugins.compressors.patch.warp import Warp
 
-VIEW_SIZE = 32
+_VIEW_SIZE = 32
 _ZOOMS = 1.1 ** np.arange(-7, 5)
 _TURNS = np.radians(np.arange(-24, 25, 8))
 _POSES = np.array(
@@ -34,9 +34,13 @@ _QUARTER_TURNS = np.array(
     ]
 )
 _STARTS = 4
-_FIRST_STEPS, _LAST_STEPS = 3, 4
+_FIRST_STEPS = 3
+_LAST_STEPS = 4
+_ROUGH_STRIDE = 3
 _FLAT_TEXTURE = 0.5
-_WORTH_CODING = 0.45
+_WORTH_CODING = 0.4
+"""The correlation below which a warp seldom repays the time of trying it."""
+_FINER_SIZES = 96, 288, 864
 
 
 def _blurred(plane: Plane, passes: int) -> Plane:
@@ -48,18 +52,18 @@ def _blurred(plane: Plane, passes: int) -> Plane:
 class View:
     """What the search needs of one image, at a size that makes its cost independent of the image's."""
 
-    def __init__(self, image: Plane, size: int = VIEW_SIZE) -> None:
-        self.full_shape = image.shape
+    def __init__(self, image: Plane, size: int = _VIEW_SIZE) -> None:
+        self.image = image
         fits = 0.9 < image.size / size**2 < 1.1 and min(image.shape) >= size // 2
         self.plane = image if fits else thumbnail(image.astype(np.uint8), size).astype(np.float32)
-        self.smooth = _blurred(self.plane, 1)
-        band = self.smooth - _blurred(self.smooth, 4)
+        self._smooth = _blurred(self.plane, 1)
+        band = self._smooth - _blurred(self._smooth, 4)
         self.texture: Plane = band / (_blurred(np.abs(band), 3) + np.float32(_FLAT_TEXTURE))
 
     def directions(self, spacing: float) -> kernels.Directions:
         height, width = (round(side / spacing) for side in self.plane.shape)
         sampled, out = np.empty((height, width), np.float32), np.empty((height, width, 2), np.int16)
-        resample(self.smooth, np.array([[spacing, 0, 0], [0, spacing, 0]], np.float64), sampled)
+        resample(self._smooth, np.array([[spacing, 0, 0], [0, spacing, 0]], np.float64), sampled)
         kernels.directions(sampled, float(spacing), out)
         return out
 
@@ -67,11 +71,11 @@ class View:
     def _linearised(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         slopes, curvature = np.empty((*self.texture.shape, 2)), np.eye(6)
         kernels.linearise(self.texture, slopes, curvature)
-        return slopes, np.linalg.inv(curvature)
+        return slopes, np.linalg.inv(curvature).astype(np.float64)
 
-    def refine(self, first: "View", affine: Affine, steps: int) -> float:
+    def refine(self, first: "View", affine: Affine, steps: int, stride: int) -> float:
         """Improves, in place, a map from this view into `first`, and gives their correlation."""
-        return kernels.refine(first.texture, self.texture, *self._linearised, affine, steps)
+        return kernels.refine(first.texture, self.texture, *self._linearised, affine, steps, stride)
 
 
 def proposals(first: Plane, seconds: Sequence[Plane]) -> list[list[Warp]]:
@@ -86,20 +90,34 @@ def proposals(first: Plane, seconds: Sequence[Plane]) -> list[list[Warp]]:
         scores = np.empty((len(indices), len(_POSES)), np.float32)
         shifts = np.empty((*scores.shape, 2), np.float32)
         points = np.array([views[index].directions(kernels.STRIDE) for index in indices])
-        kernels.sweep(directions, points, _POSES, scores, shifts)
+        area = math.prod(side + 2 * kernels.LONGEST_SHIFT for side in points.shape[1:3])
+        work = np.zeros((len(indices) + 1, 2 * area + 64), np.int16)
+        kernels.sweep(directions, points, _POSES, work[0], work[1:], scores, shifts)
         for index, score, shift in zip(indices, scores, shifts, strict=True):
             best = np.argsort(-score, kind="stable")[:_STARTS]
             starts = np.concatenate([_POSES[best], shift[best, :, None]], axis=2)
             warps[index] += _refined(reference, views[index], list(starts))
-    return warps
+    return [list(dict.fromkeys(each)) for each in warps]
 
 
 def _refined(first: View, second: View, starts: list[Affine]) -> list[Warp]:
+    """The warp that the best of these starts leads to, if it is good enough."""
     frames = _QUARTER_TURNS * np.array(first.plane.shape)[:, None] / (*second.plane.shape, 1)
-    starts.append(max(frames, key=lambda affine: second.refine(first, affine, 0)))
-    affine = max(starts, key=lambda affine: second.refine(first, affine, _FIRST_STEPS))
-    if not second.refine(first, affine, _LAST_STEPS) > _WORTH_CODING:
+    starts.append(max(frames, key=lambda affine: second.refine(first, affine, 0, _ROUGH_STRIDE)))
+    affine = max(starts, key=lambda affine: second.refine(first, affine, _FIRST_STEPS, _ROUGH_STRIDE))
+    if not second.refine(first, affine, _LAST_STEPS, 1) > _WORTH_CODING:
         return []
-    rows = np.divide(first.full_shape, first.plane.shape)[:, None]
-    columns = *np.divide(second.plane.shape, second.full_shape), 1
-    return [Warp.nearest(affine * rows * columns, first.full_shape, second.full_shape)]
+    for size in _FINER_SIZES:
+        if size**2 > 2.5 * min(first.image.size, second.image.size):
+            break
+        affine = affine * _to_images(first, second)
+        first, second = View(first.image, size), View(second.image, size)
+        affine /= _to_images(first, second)
+        second.refine(first, affine, 2 * _LAST_STEPS, 1)
+    return [Warp.nearest(affine * _to_images(first, second), first.image.shape, second.image.shape)]
+
+
+def _to_images(first: View, second: View) -> Affine:
+    """The factors that turn a map between two views into the map between their images."""
+    rows = np.divide(first.image.shape, first.plane.shape)
+    return np.outer(rows, (*np.divide(second.plane.shape, second.image.shape), 1))

@@ -1,11 +1,12 @@
 """The encoder's search for a global alignment. It changes what a stream costs, never whether it decodes."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ncdbench_plugins.compressors.jit import kernel
+from ncdbench_plugins.compressors.jit import inline, lean_kernel
 from ncdbench_plugins.compressors.patch.plane_kernel import Affine, Plane, clamp
 
 Directions = NDArray[np.int16]
@@ -15,14 +16,19 @@ UNIT = 64
 STRIDE = 2
 """Pixels between the points that the sweep compares, and between the shifts that it tries."""
 
+LONGEST_SHIFT = 7
+
 _SLACK = 2
-_LONGEST_SHIFT = 7
+"""Shifts tried beyond those that keep the smaller frame inside the larger."""
 _FLAT_SLOPE = 1.0
 _OVERSHOOT = 1.4
 """Noise and cover shorten a Gauss-Newton step by about this factor."""
 
+_int32: Any = np.int32
+"""Numba widens whole numbers to 64 bits unless told, which halves the speed of a dot product."""
 
-@kernel
+
+@lean_kernel
 def blur(plane: Plane, passes: int, out: Plane, spare: Plane) -> None:
     """Filters by (1, 2, 1) / 4 in both directions, `passes` times."""
     height, width = plane.shape
@@ -40,7 +46,7 @@ def blur(plane: Plane, passes: int, out: Plane, spare: Plane) -> None:
         source = out
 
 
-@kernel
+@lean_kernel
 def directions(plane: Plane, spacing: float, out: Directions) -> None:
     """The directions of a plane whose pixels are `spacing` apart."""
     height, width = plane.shape
@@ -52,25 +58,51 @@ def directions(plane: Plane, spacing: float, out: Directions) -> None:
             out[y, x, 0], out[y, x, 1] = down * scale, across * scale
 
 
-@kernel
+@inline
+def _pose(
+    first: Directions, pose: NDArray[np.float64], zoom: float, rows: int, columns: int, canvas: Directions
+) -> None:
+    """The first image's directions, moved and turned as the second would see them; zero outside it."""
+    height, width, _ = first.shape
+    a, b, c, d = pose[0, 0], pose[0, 1], pose[1, 0], pose[1, 1]
+    turn = int(256 * a / zoom), int(256 * b / zoom), int(256 * c / zoom), int(256 * d / zoom)
+    for row in range(rows):
+        down = 2 * STRIDE * (row - (rows - 1) / 2)
+        for column in range(columns):
+            across = 2 * STRIDE * (column - (columns - 1) / 2)
+            y, x = a * down + b * across + height / 2, c * down + d * across + width / 2
+            rise = run = 0
+            if 0 <= y < height and 0 <= x < width:
+                rise, run = first[np.uint64(y), np.uint64(x), 0], first[np.uint64(y), np.uint64(x), 1]
+            at = 2 * (row * columns + column)
+            canvas[np.uint64(at)] = (turn[0] * rise + turn[2] * run) >> 8
+            canvas[np.uint64(at + 1)] = (turn[1] * rise + turn[3] * run) >> 8
+
+
+@lean_kernel
 def sweep(
-    first: Directions, seconds: Directions, poses: NDArray[np.float64], scores: Plane, shifts: Plane
+    first: Directions,
+    seconds: Directions,
+    poses: NDArray[np.float64],
+    canvas: Directions,
+    padded: Directions,
+    scores: Plane,
+    shifts: Plane,
 ) -> None:
     """For each second image and each pose, the shift at which the directions agree best.
 
     `first` has two points a pixel, and each of `seconds` one every `STRIDE` pixels. The first is posed once
     for all of them, and their rows are padded to its width, which makes each shift one dot product.
+    `canvas` and `padded` are room to work in.
     """
     count, rows, columns, _ = seconds.shape
     height, width, _ = first.shape
-    canvas = np.empty((rows + 2 * _LONGEST_SHIFT) * (columns + 2 * _LONGEST_SHIFT) * 2 + 64, np.int16)
-    padded = np.empty((count, len(canvas)), np.int16)
     pitch = 0
     for index in range(len(poses)):
         a, b, c, d = poses[index, 0, 0], poses[index, 0, 1], poses[index, 1, 0], poses[index, 1, 1]
         zoom = math.sqrt(abs(a * d - b * c))
-        reach_down = min(int(abs(height / (2 * STRIDE * zoom) - rows) / 2) + _SLACK, _LONGEST_SHIFT)
-        reach_across = min(int(abs(width / (2 * STRIDE * zoom) - columns) / 2) + _SLACK, _LONGEST_SHIFT)
+        reach_down = min(int(abs(height / (2 * STRIDE * zoom) - rows) / 2) + _SLACK, LONGEST_SHIFT)
+        reach_across = min(int(abs(width / (2 * STRIDE * zoom) - columns) / 2) + _SLACK, LONGEST_SHIFT)
         if pitch != 2 * (columns + 2 * reach_across):
             pitch = 2 * (columns + 2 * reach_across)
             for second in range(count):
@@ -79,27 +111,16 @@ def sweep(
                 for row in range(rows):
                     for at in range(2 * columns):
                         padded[second, row * pitch + at] = seconds[second, row, at >> 1, at & 1]
-        ia, ib, ic, id_ = int(256 * a / zoom), int(256 * b / zoom), int(256 * c / zoom), int(256 * d / zoom)
-        for row in range(rows + 2 * reach_down):
-            down = 2 * STRIDE * (row - reach_down - (rows - 1) / 2)
-            for column in range(columns + 2 * reach_across):
-                across = 2 * STRIDE * (column - reach_across - (columns - 1) / 2)
-                y, x = a * down + b * across + height / 2, c * down + d * across + width / 2
-                rise = run = 0
-                if 0 <= y < height and 0 <= x < width:
-                    rise, run = first[np.uint64(y), np.uint64(x), 0], first[np.uint64(y), np.uint64(x), 1]
-                canvas[np.uint64(row * pitch + 2 * column)] = ia * rise + ic * run >> 8
-                canvas[np.uint64(row * pitch + 2 * column + 1)] = ib * rise + id_ * run >> 8
-        length = np.uint64((rows - 1) * pitch + 2 * columns + 63 & -64)
+        _pose(first, poses[index], zoom, rows + 2 * reach_down, pitch // 2, canvas)
+        # Running on into the padding's zeros spares the vector loop a remainder.
+        length = np.uint64((rows - 1) * pitch + 2 * columns + 63) // np.uint64(64) * np.uint64(64)
         for second in range(count):
             best, best_down, best_across = -(1 << 40), 0, 0
             for row in range(2 * reach_down + 1):
                 for column in range(2 * reach_across + 1):
-                    offset, total = np.uint64(row * pitch + 2 * column), np.int32(0)
+                    offset, total = np.uint64(row * pitch + 2 * column), _int32(0)
                     for step in range(length):
-                        total = np.int32(
-                            total + np.int32(padded[second, step]) * np.int32(canvas[offset + step])
-                        )
+                        total = _int32(total + _int32(padded[second, step]) * _int32(canvas[offset + step]))
                     if total > best:
                         best, best_down, best_across = total, row - reach_down, column - reach_across
             scores[second, index] = best
@@ -107,7 +128,7 @@ def sweep(
             shifts[second, index, 1] = STRIDE * (c * best_down + d * best_across)
 
 
-@kernel
+@lean_kernel
 def linearise(texture: Plane, slopes: NDArray[np.float64], curvature: NDArray[np.float64]) -> None:
     """How each pixel changes with the six numbers of an affine map, and the sums of their products."""
     height, width = texture.shape
@@ -123,7 +144,7 @@ def linearise(texture: Plane, slopes: NDArray[np.float64], curvature: NDArray[np
                     curvature[i, j] += change[i] * change[j]
 
 
-@kernel
+@lean_kernel
 def refine(
     first: Plane,
     second: Plane,
@@ -131,18 +152,21 @@ def refine(
     inverse: NDArray[np.float64],
     affine: Affine,
     steps: int,
+    stride: int,
 ) -> float:
-    """Improves `affine` by inverse compositional Gauss-Newton steps, and gives the correlation reached."""
+    """Improves `affine` by inverse compositional Gauss-Newton steps, and gives the correlation reached.
+
+    It looks at one pixel in `stride`. Those that fall outside `first` count against the correlation.
+    """
     height, width = first.shape
     rows, columns = second.shape
-    pull, step = np.empty(6), np.empty(6)
     for remaining in range(steps, -1, -1):
         product = first_energy = second_energy = p0 = p1 = p2 = p3 = p4 = p5 = 0.0
         a, b, c, d = affine[0, 0], affine[0, 1], affine[1, 0], affine[1, 1]
         centre_y, centre_x = affine[0, 2] + (height - 1) / 2, affine[1, 2] + (width - 1) / 2
-        for row in range(rows):
+        for row in range(np.uint64(rows)):
             down = row - (rows - 1) / 2
-            for column in range(columns):
+            for column in range(np.uint64(row % np.uint64(stride)), np.uint64(columns), np.uint64(stride)):
                 across, wanted = column - (columns - 1) / 2, second[row, column]
                 second_energy += wanted * wanted
                 y, x = a * down + b * across + centre_y, c * down + d * across + centre_x
@@ -161,12 +185,12 @@ def refine(
                     p3, p4, p5 = p3 + run * down, p4 + run * across, p5 + run
         if not remaining:
             break
-        pull[0], pull[1], pull[2], pull[3], pull[4], pull[5] = p0, p1, p2, p3, p4, p5
-        for i in range(6):
-            step[i] = 0
-            for j in range(6):
-                step[i] += _OVERSHOOT * inverse[i, j] * pull[j]
+        pull = p0, p1, p2, p3, p4, p5
         for i in range(3):
-            affine[0, i] += a * step[i] + b * step[3 + i]
-            affine[1, i] += c * step[i] + d * step[3 + i]
+            rise = run = 0.0
+            for j in range(6):
+                rise += _OVERSHOOT * stride * inverse[i, j] * pull[j]
+                run += _OVERSHOOT * stride * inverse[3 + i, j] * pull[j]
+            affine[0, i] += a * rise + b * run
+            affine[1, i] += c * rise + d * run
     return product / math.sqrt(first_energy * second_energy + 1e-9)

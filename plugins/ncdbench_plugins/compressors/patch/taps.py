@@ -4,37 +4,32 @@ import math
 
 import numpy as np
 
-from ncdbench_plugins.compressors.patch.plane_kernel import Plane
+from ncdbench_plugins.compressors.patch.plane_kernel import Plane, sample_neighbours
 
 Taps = tuple[int, ...]
 
 UNIT = 64
 WIDTH = 8
 """Bits that a stream gives each tap."""
-THUMBNAIL_TAPS = (16, 0, 0, 0, 0)
+THUMBNAIL_TAPS = (16, 0, 0, 0, 0, 0)
 """Fitted taps would make thumbnails smaller, but leave less of their shapes for a reference to explain."""
 
-_NEIGHBOURS = (0, -1), (-1, -1), (-1, 1), (0, -2), (-2, 0)
-_SAMPLES = 8192
+_SAMPLES = 4096
 _ROUNDS = 3
 
 
 def fitted_taps(image: Plane) -> Taps:
-    """The taps of `predict` with about the least absolute error on a grid of pixels."""
+    """The taps of `predict` with about the least absolute error, by reweighted least squares on a sample."""
     height, width = image.shape
-    if height < 3 or width < 4:
-        return THUMBNAIL_TAPS
-    stride = math.isqrt(image.size // _SAMPLES) | 1
-
-    def at(down: int, across: int) -> Plane:
-        return image[2 + down : height + down : stride, 2 + across : width - 1 + across : stride].ravel()
-
-    north = at(-1, 0)
-    known = np.array([at(*neighbour) - north for neighbour in _NEIGHBOURS], np.float64)
-    wanted = at(0, 0) - north
-    taps = np.zeros(len(_NEIGHBOURS))
+    stride = max(1, image.size // _SAMPLES)
+    while math.gcd(stride, width) > 1:
+        stride += 1
+    samples = np.empty(((height - 1) * width // stride, len(THUMBNAIL_TAPS) + 1))
+    sample_neighbours(image, stride, samples)
+    known, wanted = samples[:, :-1], samples[:, -1]
+    taps = np.zeros(len(THUMBNAIL_TAPS))
     for _ in range(_ROUNDS):
-        weighted = known / (np.abs(wanted - taps @ known) + 2)
-        taps = np.linalg.solve(weighted @ known.T + np.eye(len(taps)), weighted @ wanted)
+        weighted = known.T / (np.abs(wanted - known @ taps) + 2)
+        taps = np.linalg.solve(weighted @ known + np.eye(len(taps)), weighted @ wanted)
     limit = 1 << WIDTH - 1
     return tuple(int(tap) for tap in np.clip(np.rint(taps * UNIT), -limit, limit - 1))

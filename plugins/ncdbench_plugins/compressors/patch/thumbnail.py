@@ -14,7 +14,7 @@ _PLAIN = 2.0
 _WIDEST_FRAME = 0.25
 _LONGEST_ASPECT = 4.0
 _TONE_POWER = 0.4
-_BLACK = 0.02
+_BLACK = 0.1
 """Added to each grey, as a fraction of the mean, so that the tone curve does not magnify noise in black."""
 _GAIN = 75.0
 _CONTRAST = 10.0, 32.0
@@ -48,7 +48,7 @@ def thumbnail(image: Image, size: int) -> Image:
     tone -= tone.mean()
     if contrast := tone.std():
         tone *= min(np.clip(contrast, *_CONTRAST) / contrast, _GREATEST_STRETCH)
-    return np.clip(np.rint(128 + tone), 0, 255).astype(np.uint8)
+    return np.asarray(np.clip(np.rint(128 + tone), 0, 255), np.uint8)
 
 
 def _resized(image: Image, height: int, width: int) -> NDArray[np.float64]:
