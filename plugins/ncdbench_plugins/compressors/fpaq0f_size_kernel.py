@@ -170,11 +170,17 @@ class _LaneCoder:
         low, high = self.low.now, self.high.now
         span = high - low
         middle = low + (span >> 16) * probabilities + ((span & _ONE - 1) * probabilities >> 16)
-        low, high = bits.choose(low, middle + 1), bits.choose(middle, high)
-        shift = (low ^ high).leading_zeros() & -8
-        some_left = shift < 32
-        self.low.now, self.high.now = some_left.choose(low << shift, 0), ~some_left.choose(~high << shift, 0)
-        self.shifted.now += shift
+        self.low.now, self.high.now = bits.choose(low, middle + 1), bits.choose(middle, high)
+        # Shifts that differ by lane are slow on older processors, so they are kept for several bytes at once.
+        with rarely(((self.low.now ^ self.high.now) >> 16 < 1).any()):
+            differing = self.low.now ^ self.high.now | 1  # So at most three bytes; a fourth goes below.
+            self._shift(low.like(1), differing.leading_zeros() & -8)
+        self._shift((self.low.now ^ self.high.now) >> 24 < 1, low.like(8))
+
+    def _shift(self, lanes: Words, bits: Words) -> None:
+        self.low.now = lanes.choose(self.low.now << bits, self.low.now)
+        self.high.now = lanes.choose(~(~self.high.now << bits), self.high.now)
+        self.shifted.now += lanes.choose(bits, 0)
 
     def save(self, states: Memory) -> None:
         for row, variable in enumerate([self.low, self.high, self.shifted]):

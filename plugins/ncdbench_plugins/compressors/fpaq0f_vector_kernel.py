@@ -78,6 +78,11 @@ class Words:
         chosen.value.set_metadata("unpredictable", self.builder.module.add_metadata([]))
         return chosen
 
+    def any(self) -> "Words":
+        """Whether a comparison held in any lane."""
+        lanes = self.emit("bitcast", self.value, ir.IntType(LANES))
+        return lanes.emit("icmp_unsigned", "!=", lanes.value, lanes.like(0).value)
+
     def leading_zeros(self) -> "Words":
         kind, flag = self.value.type, ir.IntType(1)
         suffix = f"v{LANES}{kind.element}" if isinstance(kind, ir.VectorType) else kind
