@@ -107,7 +107,12 @@ def _from_file(path: Path, value_range: ValueRange | None) -> Image:
         raise InputError("is an empty file")
     if magic in _TIFF_MAGIC and (deep := _from_deep_tiff(path, value_range)) is not None:
         return deep
-    with _OWN_PIXEL_LIMIT.applied(), PIL.Image.open(path, formats=FORMATS) as picture:
+    # Given a path, Pillow maps a plain TIFF into memory, and scrambles one that is to be turned upright.
+    with (
+        _OWN_PIXEL_LIMIT.applied(),
+        path.open("rb") as file,
+        PIL.Image.open(file, formats=FORMATS) as picture,
+    ):
         _check_size(picture.height, picture.width)
         # Pillow keeps only the high byte of 16-bit colour, and misses the colour key of shallow grey.
         if picture.format == "PNG" and (";16" in str(picture.tile[0].args) or _has_grey_key(picture)):

@@ -46,9 +46,7 @@ Measure = Annotated[
     Literal["ncd", "cdm", "conditional"], typer.Option(help="The formula of a direct distance.")
 ]
 Images = Annotated[list[str], typer.Argument(metavar="IMAGE", help="Image files or folders.")]
-OptionalImages = Annotated[
-    list[str] | None, typer.Argument(metavar="IMAGE", help="Image files or folders.")
-]
+OptionalImages = Annotated[list[str] | None, typer.Argument(metavar="IMAGE", help="Image files or folders.")]
 
 Seed = Annotated[int, typer.Option(help="Seeds all noise.")]
 Range = Annotated[

@@ -60,6 +60,8 @@ def experiment(command: Callable[..., "Result"]) -> Callable[..., None]:
         try:
             if dry_run:
                 delivery.show(estimate(command, **own, **shared))
+                if output:
+                    say("note", "a dry run writes no file.")
             else:
                 delivery.deliver(command(**own, **shared))
         except Interrupted as stopped:

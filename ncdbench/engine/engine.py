@@ -138,11 +138,13 @@ class Engine:
                 accept(index, tally, stored)
 
         faults = self._faults[method.identity]
+        # The time to prepare an image says nothing of the time to measure it.
+        forecast = Forecast() if prepare_only else self.forecast
         scheduler = Scheduler(
             method,
             prepare_only,
             self.backend,
-            self.forecast,
+            forecast,
             faults,
             self._timeout,
             deliver,
@@ -157,7 +159,7 @@ class Engine:
             for key, (index, (job, tally)) in zip(keys, chunk, strict=True):
                 if key in fresh:
                     accept(index, tally, fresh[key])
-                    self.forecast.advance(method, method.component.seconds(job.size))
+                    forecast.advance(method, method.component.seconds(job.size))
                 elif key in waiting:
                     waiting[key][1].append((index, tally))
                 else:

@@ -61,17 +61,17 @@ class Executor:
                 yield group
 
     def _answer(self, batch: Batch, group: list[Task]) -> list[Answer]:
-        start = _cpu_seconds()
+        start, clock = _cpu_seconds(), time.perf_counter()
         try:
             values = self._values(batch, group)
         except TimeoutError:
             raise
         except (Exception, SystemExit) as error:
             if len(group) == 1:
-                return [Answer(None, _cpu_seconds() - start, describe(error))]
+                return [Answer(None, 0.0, time.perf_counter() - clock, describe(error))]
             return [answer for task in group for answer in self._answer(batch, [task])]
-        seconds = (_cpu_seconds() - start) / len(group)
-        return [Answer(value, seconds) for value in values]
+        seconds, elapsed = (_cpu_seconds() - start) / len(group), (time.perf_counter() - clock) / len(group)
+        return [Answer(value, seconds, elapsed) for value in values]
 
     def _values(self, batch: Batch, group: list[Task]) -> list[Any]:
         method, head = self._components[batch.method or ""], group[0]

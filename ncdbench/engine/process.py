@@ -47,7 +47,7 @@ class Worker:
             | _ONE_THREAD
             | {"PYTHONPATH": search_path, "TMPDIR": self._scratch},
             # Ctrl-C reaches only the parent, and one signal ends a worker with all that it started.
-            start_new_session=True,
+            process_group=0,
         )
         self._requests, self._replies = (
             cast(IO[bytes], self._process.stdin),
@@ -73,7 +73,7 @@ class Worker:
                 self._process.wait(1)
             self.kill()
         if self._timed_out:
-            return Fatal(f"gave no answer in {limit:.3g} s (--timeout changes the limit)")
+            return Crash(f"gave no answer in {limit:.3g} s (--timeout changes the limit)", hung=True)
         status = self._process.returncode
         return Crash(
             f"crashed its process ({signal.strsignal(-status) if status < 0 else f'exit status {status}'})"

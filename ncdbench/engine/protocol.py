@@ -46,7 +46,10 @@ class Batch:
 class Answer(NamedTuple):
     value: Any
     """Bits or a distance; for `prepare_only`, an array or None."""
-    seconds: float
+    seconds: float = 0.0
+    """Of CPU time: the job's cost."""
+    elapsed: float = 0.0
+    """On the clock, which is what sizes a batch: a compressor may wait on something."""
     failure: str = ""
 
 
@@ -57,9 +60,10 @@ class Fatal(NamedTuple):
 
 
 class Crash(NamedTuple):
-    """The worker died. The batch may or may not be to blame."""
+    """The worker died, or hung and was killed. The batch may or may not be to blame."""
 
     reason: str
+    hung: bool = False
 
 
 Reply = list[Answer] | Fatal | Crash

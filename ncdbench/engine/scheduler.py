@@ -59,7 +59,7 @@ class Scheduler:
 
     def add(self, key: bytes, job: Job, jobs_left: int) -> None:
         if self.faults.fatal:
-            return self.deliver(key, Answer(None, 0.0, self.faults.fatal))
+            return self.deliver(key, Answer(None, failure=self.faults.fatal))
         parcel = self._filling
         rough = self._pack(parcel, key, job)
         correction = self.forecast.correction(self.method)
@@ -124,14 +124,13 @@ class Scheduler:
 
     def _retry(self, key: bytes, job: Job) -> None:
         if self.faults.fatal:
-            return self.deliver(key, Answer(None, 0.0, self.faults.fatal))
+            return self.deliver(key, Answer(None, failure=self.faults.fatal))
         self._pack(parcel := self._new_parcel(), key, job)
         return self._send(parcel)
 
     def _settle(self, parcel: _Parcel, reply: Reply) -> None:
         if isinstance(reply, list):
-            seconds = sum(answer.seconds for answer in reply)
-            self.forecast.advance(self.method, parcel.rough_seconds, seconds)
+            self.forecast.advance(self.method, parcel.rough_seconds, sum(answer.elapsed for answer in reply))
             for (key, _), answer in zip(parcel.jobs, reply, strict=True):
                 self.deliver(key, answer)
             return
@@ -141,12 +140,15 @@ class Scheduler:
             self._retries.extendleft(parcel.jobs)
             return
         for key, _ in parcel.jobs:
-            self.deliver(key, Answer(None, 0.0, reply.reason))
+            self.deliver(key, Answer(None, failure=reply.reason))
 
     def _is_to_blame(self, parcel: _Parcel, crash: Crash) -> bool:
         """A worker can be killed from outside, so a job fails only if it crashes twice on its own."""
         if len(parcel.jobs) > 1:
             return False
+        if crash.hung:  # Waiting out the limit for each of its other jobs could take days.
+            self.faults.fatal = crash.reason
+            return True
         self._lone_crashes[parcel.jobs[0][0]] += 1
         if self._lone_crashes[parcel.jobs[0][0]] < 2:
             return False

@@ -70,4 +70,8 @@ def _correction(engine: Engine, work: Work) -> float:
         Tally(),
     )
     engine.measure(work.method, Request([Job(probe)], 1, tally))
-    return tally.seconds / work.method.component.seconds(probe.size) or 1.0
+    return (
+        engine.forecast.correction(work.method)
+        or tally.seconds / work.method.component.seconds(probe.size)
+        or 1.0
+    )

@@ -52,6 +52,7 @@ class Jpeg(Attack):
         require(1 <= self.quality <= 100, "quality must be from 1 to 100")
 
     def apply(self, image: Image, rng: np.random.Generator) -> Image:
+        require(max(image.shape) <= 65_500, "JPEG allows at most 65,500 pixels a side")
         file = io.BytesIO()
         PIL.Image.fromarray(image).save(file, "JPEG", quality=self.quality)
         return np.asarray(PIL.Image.open(file))
