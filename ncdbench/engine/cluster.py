@@ -3,10 +3,14 @@
 import logging
 import time
 import uuid
+import warnings
 from collections import OrderedDict
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
+
+import numpy as np
 
 from ncdbench import __version__
 from ncdbench.engine.process import Crew
@@ -38,8 +42,18 @@ def _dismiss(run: str) -> None:
         crew.close()
 
 
-def _same(array: Any) -> Any:
-    return array
+@contextmanager
+def _talking_to_dask() -> Iterator[None]:
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            yield
+    except NcdbenchError:
+        raise
+    except Exception as error:
+        raise NcdbenchError(
+            f"lost the Dask scheduler ({describe(error)}). The same command resumes."
+        ) from error
 
 
 class DaskBackend:
@@ -52,26 +66,29 @@ class DaskBackend:
         self._accepted: list[str] = []
         self._pictures: OrderedDict[str, tuple[Any, int]] = OrderedDict()
         self._picture_bytes = 0
-        self._futures: set[Any] = set()
+        self._allowed_workers: dict[Any, list[str]] = {}
         self._surveyed = self._last_staffed = time.monotonic()
-        self.slots = max(1, sum(self._client.nthreads().values()))
+        with _talking_to_dask():
+            self.slots = max(1, sum(self._client.nthreads().values()))
 
+    @_talking_to_dask()
     def submit(self, batch: Batch, arrays: Arrays, deliver: Callable[[Reply], None]) -> None:
         if batch.components.keys() - self._components.keys():
             self._components |= batch.components
             self._objections = {address: why for address, why in self._objections.items() if why}
             self._survey()
+        if not self._accepted:
+            self._notify("waiting for Dask workers")
         while not self._accepted:
             time.sleep(0.2)
             self.watch()
         pictures = [self._picture(key, array) for key, array in arrays.items()]
-        future = self._client.submit(
-            _run, self._run, batch, list(arrays), *pictures, pure=False, workers=self._accepted
-        )
-        self._futures.add(future)
+        call = partial(_run, self._run, batch, list(arrays))
+        future = self._client.submit(call, *pictures, key=f"batch-{uuid.uuid4().hex}", workers=self._accepted)
+        self._allowed_workers[future] = self._accepted
 
         def finished(done: Any) -> None:
-            self._futures.discard(done)
+            self._allowed_workers.pop(done, None)
             try:
                 reply = done.result()
             except BaseException as error:
@@ -83,8 +100,9 @@ class DaskBackend:
     def _picture(self, key: str, array: Any) -> Any:
         """A task, since scattered data dies with the worker that holds it."""
         if key not in self._pictures:
+            name = f"picture-{uuid.uuid4().hex}"
             future = self._client.submit(
-                _same, array, key=f"picture-{self._run}-{uuid.uuid4().hex}", workers=self._accepted
+                np.asarray, array, key=name, workers=self._accepted, allow_other_workers=True
             )
             self._pictures[key] = future, array.nbytes
             self._picture_bytes += array.nbytes
@@ -97,50 +115,48 @@ class DaskBackend:
         if time.monotonic() > self._surveyed + _SURVEY_SECONDS:
             self._survey()
 
+    @_talking_to_dask()
     def _survey(self) -> None:
         """Vet the workers that have joined, and let go of those that have left."""
         if self._client.status != "running":
-            raise NcdbenchError("lost the Dask scheduler. The same command resumes from the cache.")
-        threads, names = self._client.nthreads(), self._client.scheduler_info(n_workers=-1)["workers"]
+            raise ConnectionError(f"the client is {self._client.status}")
+        threads = self._client.nthreads()
         if new := [address for address in threads if address not in self._objections]:
-            arguments = (self._run, __version__, self._components)
-            for address, answer in self._client.run(
-                _objection, *arguments, workers=new, on_error="return"
-            ).items():
-                self._objections[address] = why = answer if isinstance(answer, str) else describe(answer)
-                if why:
-                    self._notify(
-                        f"refused worker {names.get(address, {}).get('name', '')} ({address}): {why}"
-                    )
-        accepted = [address for address in threads if self._objections.get(address) == ""]
-        if not set(accepted) >= set(self._accepted):
-            self._resubmit()
-        self._accepted, self._surveyed = accepted, time.monotonic()
-        if accepted:
-            self.slots, self._last_staffed = sum(threads[address] for address in accepted), self._surveyed
+            self._vet(new)
+        self._accepted = [address for address in threads if self._objections.get(address) == ""]
+        self._surveyed = time.monotonic()
+        # Dask moves a lost worker's tasks only among the workers named when they were submitted.
+        pending = self._allowed_workers.copy().items()
+        if stranded := [future for future, allowed in pending if not threads.keys() & allowed]:
+            self._client.cancel(stranded)
+        if self._accepted:
+            self.slots, self._last_staffed = sum(threads[each] for each in self._accepted), self._surveyed
         elif threads and all(self._objections.get(address) for address in threads):
             raise NcdbenchError(f"every Dask worker was refused: {self._objections[next(iter(threads))]}")
         elif self._surveyed > self._last_staffed + _PATIENCE_SECONDS:
             raise NcdbenchError(
                 f"the Dask scheduler has had no workers for {_PATIENCE_SECONDS // 60} minutes"
             )
-        elif self._surveyed < self._last_staffed + 1.5 * _SURVEY_SECONDS:
-            self._notify("waiting for Dask workers")
 
-    def _resubmit(self) -> None:
-        """Dask moves a lost worker's tasks only among the workers named when they were submitted."""
-        if not set(self._accepted) & set(self._client.nthreads()):
-            self._pictures.clear()
-            self._picture_bytes = 0
-            self._client.cancel(list(self._futures))
+    def _vet(self, addresses: list[str]) -> None:
+        arguments = (self._run, __version__, self._components)
+        answers = self._client.run(_objection, *arguments, workers=addresses, on_error="return")
+        present = self._client.scheduler_info(n_workers=-1)["workers"]
+        for address in answers.keys() & present.keys():
+            answer = answers[address]
+            self._objections[address] = why = answer if isinstance(answer, str) else describe(answer)
+            if why:
+                self._notify(f"refused worker {present[address]['name']} ({address}): {why}")
 
     def close(self) -> None:
         with suppress(Exception):
-            self._client.cancel(list(self._futures))
-            self._client.run(_dismiss, self._run, on_error="ignore", callback_timeout=1.5)
+            if self._client.status == "running":
+                self._client.cancel(list(self._allowed_workers))
+                self._client.run(_dismiss, self._run, on_error="ignore", callback_timeout=1.5)
         self._pictures.clear()
         if self._owns_client:
-            self._client.close(timeout=1)
+            with suppress(Exception):
+                self._client.close(timeout=1)
 
 
 def _connect(address: str) -> Any:

@@ -1,7 +1,55 @@
-"""Provisional."""
+"""How near is too near for chance: a threshold from the distances between unrelated pictures."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ncdbench.engine.jobs import Picture
+from ncdbench.experiments.comparing import Comparer, Numbers
 
 CALIBRATION_IMAGES = 32
+_CLOUDS, _CLOUD_SIDE = 24, 128
+_ENOUGH_PAIRS = 100
 
 
-def calibrated_threshold(comparer, gallery):
-    return 0.9
+def calibrated_threshold(comparer: Comparer, gallery: Sequence[Picture]) -> float | None:
+    """From pairs of the gallery's own images, since faces are more alike than landscapes are.
+
+    Random clouds, which are surely unrelated, show which gallery pairs are copies of each other and must not
+    count. Where the gallery is small they stand in for it, scaled to its median.
+    """
+    by_digest = {picture.digest: picture for picture in gallery if not picture.flat}
+    chosen = [by_digest[digest] for digest in sorted(by_digest)[:CALIBRATION_IMAGES]]
+    unrelated = _pair_distances(comparer, [_cloud(seed) for seed in range(_CLOUDS)])
+    if not len(unrelated) or np.median(unrelated) <= 0:
+        return None
+    if len(chosen) > 1 and len(pairs := _pair_distances(comparer, chosen)):
+        likeness = np.median(pairs) / np.median(unrelated)
+        pairs = pairs[pairs >= likeness * _below_chance(unrelated, 1)]
+        unrelated = pairs if len(pairs) >= _ENOUGH_PAIRS else unrelated * min(1, likeness)
+    # The nearest of more images is nearer by chance: each factor of a hundred costs another step.
+    return _below_chance(unrelated, max(1.0, math.log10(len(gallery)) / 2))
+
+
+def _below_chance(distances: Numbers, steps: float) -> float:
+    """From the median to the first percentile is one step. This is `steps` more, in proportion."""
+    low, median = np.percentile(distances, [1, 50])
+    return float(low * (low / median) ** steps) if low > 0 else 0.0
+
+
+def _pair_distances(comparer: Comparer, pictures: Sequence[Picture]) -> Numbers:
+    described = comparer.describe(pictures)
+    pairs: Numbers = comparer.distances(described, described)[~np.eye(len(pictures), dtype=bool)]
+    return pairs[~np.isnan(pairs)]
+
+
+def _cloud(seed: int) -> Picture:
+    """Noise whose spectrum falls off as a photograph's does."""
+    rng = np.random.default_rng(seed)
+    frequency = np.hypot(np.fft.fftfreq(_CLOUD_SIDE)[:, None], np.fft.rfftfreq(_CLOUD_SIDE))
+    frequency[0, 0] = np.inf
+    cloud = np.fft.irfft2(
+        np.fft.rfft2(rng.standard_normal((_CLOUD_SIDE,) * 2)) / frequency ** rng.uniform(1, 1.5)
+    )
+    return Picture.of("cloud", np.rint((cloud - cloud.min()) / np.ptp(cloud) * 255).astype(np.uint8))

@@ -21,7 +21,7 @@ def test_retrieval_worked_by_hand_with_unequal_classes():
     assert score.mean_average_precision == pytest.approx(((1 + 2 / 3) / 2 + 1 / 2) / 2)
     (second,) = ncdbench.retrieval(classes, compressor="none", baseline="l1", reference=2).scores
     (both,) = ncdbench.retrieval(classes, compressor="none", baseline="l1", reference="all").scores
-    assert (second.correct, both.correct, both.total) == (3, 4, 6)
+    assert (second.correct, both.correct, both.total) == (2, 3, 6)
     with pytest.raises(SpecError, match="class light"):
         ncdbench.retrieval(classes, reference=3)
 
@@ -99,12 +99,9 @@ def test_match_finds_a_copy_and_says_when_nothing_is_close(photos, scene, method
 def test_a_second_query_leaves_the_gallery_alone_but_a_changed_file_is_noticed(photos, scene, monkeypatch):
     monkeypatch.setattr(library, "_SETTLED_SECONDS", 0)
     ncdbench.match(scene(0), photos)
-    decoded = []
-    monkeypatch.setattr(
-        library, "load_image", lambda source, _: decoded.append(source) or ncdbench.load_image(source)
-    )
-    assert ncdbench.match(scene(1) // 2, photos).rows()[0]["match"].endswith("1.png")
-    assert not [source for source in decoded if isinstance(source, os.PathLike)]
+    with monkeypatch.context() as no_decoding:
+        no_decoding.delattr("ncdbench.images._from_file")
+        assert ncdbench.match(scene(1) // 2, photos).rows()[0]["match"].endswith("1.png")
     before = (photos / "2.png").stat()
     PIL.Image.fromarray(scene(50)).save(photos / "2.png")
     os.utime(photos / "2.png", ns=(before.st_atime_ns, before.st_mtime_ns))

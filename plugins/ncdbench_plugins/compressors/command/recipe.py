@@ -32,7 +32,7 @@ def make_recipe(settings: dict[str, Any], folder: Path) -> Recipe:
     require(
         (run if isinstance(run, str) else "".join(arguments)).isprintable(),
         f"run has an invisible character in {run!r}. TOML reads a backslash between double quotes as an "
-        "escape: write paths with forward slashes",
+        "escape: use forward slashes and plain spaces",
     )
     names_output = any("{out}" in argument for argument in arguments)
     source = settings.get("input", "raw")
@@ -66,7 +66,7 @@ def read_settings(file: Path, name: str) -> dict[str, Any]:
         raise NcdbenchError(f"{file} is not UTF-8 (UTF-16 or ANSI, perhaps). Save it as UTF-8") from error
     except tomllib.TOMLDecodeError as error:
         raise NcdbenchError(
-            f"{file} is not valid TOML: {error}. Text needs straight quotes, and paths forward slashes"
+            f"{file} is not valid TOML: {error}. Use straight quotes, plain spaces and forward slashes"
         ) from error
     names = [key for key, value in recipes.items() if isinstance(value, dict)]
     where = "ncdbench" if file == SHIPPED else file
