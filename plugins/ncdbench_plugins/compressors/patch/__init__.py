@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ncdbench.api import Compressor, Image, Shape, hookimpl, require
-from ncdbench_plugins.compressors.patch.thumbnail import thumbnail, without_frame
+from ncdbench_plugins.compressors.patch.preparation import thumbnail, without_frame
 
 if TYPE_CHECKING:
     from ncdbench_plugins.compressors.patch.codec import Codec
@@ -29,7 +29,7 @@ class Patch(Compressor):
 
     def load(self) -> None:
         ramp = np.arange(64, dtype=np.uint8).reshape(8, 8)
-        self.bits_after(ramp, [ramp.T])
+        self.bits_after(ramp, [ramp[1:]])
 
     def seconds(self, pixels: int) -> float:
         return 4e-4 + 1e-7 * (2 * self.size**2 or pixels)

@@ -76,7 +76,7 @@ def _detail(grey: float, predicted: float) -> float:
 
 @lean_kernel
 def _describe(reference: Plane, taps: Plane, surprise: Plane, detail: Plane) -> None:
-    """What the prediction misses at each pixel of the reference, and its details with their edges repeated."""
+    """What the prediction misses at each pixel of the reference, and its details in a repeated margin."""
     height, width = reference.shape
     for row in range(height):
         for column in range(width):
@@ -112,16 +112,17 @@ def _code_rows(
         for field in range(len(_FIRST_MEMORY)):
             memory[0, field], memory[width + 1, field] = memory[1, field], memory[width, field]
         for column in range(width):
-            west, here, east = memory[column], memory[column + 1], memory[column + 2]
+            west, here = memory[column], memory[column + 1]
+            north, north_east = (here, memory[column + 2]) if row else (west, west)
             predicted = predict(image, row, column, taps)
             if paired:
                 for field in range(len(_FIRST_MEMORY)):
-                    here[field] = _around(west[field], here[field], east[field])
+                    here[field] = _around(west[field], north[field], north_east[field])
                 mixture = _mixture(
                     here, habits, predicted, surprise[row, column], blends[column], doubts[column]
                 )
             else:
-                here[_OWN] = _around(west[_OWN], here[_OWN], east[_OWN])
+                here[_OWN] = _around(west[_OWN], north[_OWN], north_east[_OWN])
                 mixture = (predicted, 0.0, 0.0), (_width(here[_OWN]), 0.0, 0.0), (1.0, 0.0, 0.0)
 
             if mode == READ:

@@ -17,7 +17,7 @@ _FLOAT_RANGE = np.float32(8)
 """Centres the sixteenth powers of all possible errors in the range of a 32-bit float."""
 
 _ABOVE, _FRESH, _WEIGHTS, _VALUES, _SQUARES = range(SIDE, SIDE + 5)
-"""The working rows of the memory. Before them come the mean errors, a row for each horizontal displacement."""
+"""The memory's working rows. Before them come the mean errors, a row for each horizontal displacement."""
 
 
 def start_motion(width: int) -> Plane:

@@ -11,20 +11,20 @@ from numpy.typing import NDArray
 from ncdbench.api import Shape
 from ncdbench_plugins.compressors.patch import search_kernel as kernels
 from ncdbench_plugins.compressors.patch.plane_kernel import Affine, Plane, resample
-from ncdbench_plugins.compressors.patch.thumbnail import thumbnail
+from ncdbench_plugins.compressors.patch.preparation import thumbnail
 from ncdbench_plugins.compressors.patch.warp import Warp
 
 _VIEW_SIZE = 32
-_ZOOMS = 1.1 ** np.arange(-7, 5)
+_ZOOMS = 1.12 ** np.arange(-6, 6)
 _TURNS = np.radians(np.arange(-24, 25, 8))
 _POSES = np.array(
     [
-        zoom * np.array([[math.cos(turn), -math.sin(turn)], [math.sin(turn), math.cos(turn)]]) * (1, mirror)
+        zoom * np.array([[math.cos(turn), -math.sin(turn)], [math.sin(turn), math.cos(turn)]])
         for zoom in _ZOOMS
         for turn in _TURNS
-        for mirror in (1, -1)
     ]
 )
+_MIRROR = np.array([1, -1], np.int16)
 _QUARTER_TURNS = np.array(
     [
         np.diag([down, across, 0])[order, :]
@@ -33,12 +33,13 @@ _QUARTER_TURNS = np.array(
         for across in (1, -1)
     ]
 )
-_STARTS = 4
+"""The eight ways to lay one frame exactly over another."""
+_STARTS = 6
 _FIRST_STEPS = 3
 _LAST_STEPS = 4
 _ROUGH_STRIDE = 3
 _FLAT_TEXTURE = 0.5
-_WORTH_CODING = 0.4
+_WORTH_CODING = 0.35
 """The correlation below which a warp seldom repays the time of trying it."""
 _FINER_SIZES = 96, 288, 864
 
@@ -87,17 +88,26 @@ def proposals(first: Plane, seconds: Sequence[Plane]) -> list[list[Warp]]:
         by_shape[view.plane.shape].append(index)
     warps = [[Warp(), Warp(mirrored=True)] for _ in views]
     for indices in by_shape.values():
-        scores = np.empty((len(indices), len(_POSES)), np.float32)
-        shifts = np.empty((*scores.shape, 2), np.float32)
-        points = np.array([views[index].directions(kernels.STRIDE) for index in indices])
-        area = math.prod(side + 2 * kernels.LONGEST_SHIFT for side in points.shape[1:3])
-        work = np.zeros((len(indices) + 1, 2 * area + 64), np.int16)
-        kernels.sweep(directions, points, _POSES, work[0], work[1:], scores, shifts)
-        for index, score, shift in zip(indices, scores, shifts, strict=True):
-            best = np.argsort(-score, kind="stable")[:_STARTS]
-            starts = np.concatenate([_POSES[best], shift[best, :, None]], axis=2)
-            warps[index] += _refined(reference, views[index], list(starts))
+        starts = _swept(directions, np.array([views[index].directions(kernels.STRIDE) for index in indices]))
+        for index, affines in zip(indices, starts, strict=True):
+            warps[index] += _refined(reference, views[index], list(affines))
     return [list(dict.fromkeys(each)) for each in warps]
+
+
+def _swept(first: kernels.Directions, seconds: kernels.Directions) -> Affine:
+    """For each of several second images of one shape, the maps at which the directions agree best."""
+    count, rows, columns, _ = seconds.shape
+    # Mirroring the second images costs less than posing the first twice as often.
+    both = np.stack([seconds, seconds[:, :, ::-1] * _MIRROR], axis=1).reshape(2 * count, rows, columns, 2)
+    scores = np.empty((2 * count, len(_POSES)), np.float32)
+    shifts = np.empty((*scores.shape, 2), np.float32)
+    area = (rows + 2 * kernels.LONGEST_SHIFT) * (columns + 2 * kernels.LONGEST_SHIFT)
+    work = np.zeros((2 * count + 1, 2 * area + kernels.VECTOR), np.int16)
+    kernels.sweep(first, both, _POSES, work[0], work[1:], scores, shifts)
+    best = np.argsort(-scores.reshape(count, -1), kind="stable")[:, :_STARTS]
+    poses = np.concatenate([_POSES, _POSES * _MIRROR])[best]
+    places = np.take_along_axis(shifts.reshape(count, -1, 2), best[..., None], axis=1)
+    return np.concatenate([poses, places[..., None]], axis=3)
 
 
 def _refined(first: View, second: View, starts: list[Affine]) -> list[Warp]:
@@ -113,7 +123,7 @@ def _refined(first: View, second: View, starts: list[Affine]) -> list[Warp]:
         affine = affine * _to_images(first, second)
         first, second = View(first.image, size), View(second.image, size)
         affine /= _to_images(first, second)
-        second.refine(first, affine, 2 * _LAST_STEPS, 1)
+        second.refine(first, affine, 2 * _LAST_STEPS, _ROUGH_STRIDE)
     return [Warp.nearest(affine * _to_images(first, second), first.image.shape, second.image.shape)]
 
 

@@ -10,17 +10,21 @@ from ncdbench_plugins.compressors.jit import inline, lean_kernel
 from ncdbench_plugins.compressors.patch.plane_kernel import Affine, Plane, clamp
 
 Directions = NDArray[np.int16]
-"""Rows by columns by two: the way in which the grey rises, at about `UNIT` length unless it is flat."""
+"""Rows by columns by two: the way in which the grey rises, at about `_UNIT` length unless it is flat."""
 
-UNIT = 64
 STRIDE = 2
 """Pixels between the points that the sweep compares, and between the shifts that it tries."""
-
 LONGEST_SHIFT = 7
+VECTOR = 64
+"""Dot products run on into zeros up to a multiple of this, which spares the vector loop a remainder."""
 
-_SLACK = 2
+_SLACK = 1
 """Shifts tried beyond those that keep the smaller frame inside the larger."""
+_UNIT = 64
 _FLAT_SLOPE = 1.0
+_FRACTION = 12
+_ONE = 1 << _FRACTION
+"""Poses are applied in fixed point."""
 _OVERSHOOT = 1.4
 """Noise and cover shorten a Gauss-Newton step by about this factor."""
 
@@ -54,7 +58,7 @@ def directions(plane: Plane, spacing: float, out: Directions) -> None:
         for x in range(width):
             down = plane[clamp(y + 1, height), x] - plane[clamp(y - 1, height), x]
             across = plane[y, clamp(x + 1, width)] - plane[y, clamp(x - 1, width)]
-            scale = UNIT / (math.sqrt(down * down + across * across) + 2 * spacing * _FLAT_SLOPE)
+            scale = _UNIT / (math.sqrt(down * down + across * across) + 2 * spacing * _FLAT_SLOPE)
             out[y, x, 0], out[y, x, 1] = down * scale, across * scale
 
 
@@ -65,18 +69,20 @@ def _pose(
     """The first image's directions, moved and turned as the second would see them; zero outside it."""
     height, width, _ = first.shape
     a, b, c, d = pose[0, 0], pose[0, 1], pose[1, 0], pose[1, 1]
-    turn = int(256 * a / zoom), int(256 * b / zoom), int(256 * c / zoom), int(256 * d / zoom)
+    turn = int(_ONE * a / zoom), int(_ONE * b / zoom), int(_ONE * c / zoom), int(_ONE * d / zoom)
+    step_y, step_x = int(2 * STRIDE * b * _ONE), int(2 * STRIDE * d * _ONE)
+    at = 0
     for row in range(rows):
-        down = 2 * STRIDE * (row - (rows - 1) / 2)
-        for column in range(columns):
-            across = 2 * STRIDE * (column - (columns - 1) / 2)
-            y, x = a * down + b * across + height / 2, c * down + d * across + width / 2
-            rise = run = 0
-            if 0 <= y < height and 0 <= x < width:
-                rise, run = first[np.uint64(y), np.uint64(x), 0], first[np.uint64(y), np.uint64(x), 1]
-            at = 2 * (row * columns + column)
-            canvas[np.uint64(at)] = (turn[0] * rise + turn[2] * run) >> 8
-            canvas[np.uint64(at + 1)] = (turn[1] * rise + turn[3] * run) >> 8
+        down, across = STRIDE * (2 * row - rows + 1), STRIDE * (1 - columns)
+        y = int((a * down + b * across + height / 2) * _ONE)
+        x = int((c * down + d * across + width / 2) * _ONE)
+        for _ in range(columns):
+            top, left, rise, run = np.uint64(y >> _FRACTION), np.uint64(x >> _FRACTION), 0, 0
+            if top < np.uint64(height) and left < np.uint64(width):
+                rise, run = first[top, left, 0], first[top, left, 1]
+            canvas[np.uint64(at)] = (turn[0] * rise + turn[2] * run) >> _FRACTION
+            canvas[np.uint64(at + 1)] = (turn[1] * rise + turn[3] * run) >> _FRACTION
+            y, x, at = y + step_y, x + step_x, at + 2
 
 
 @lean_kernel
@@ -112,8 +118,7 @@ def sweep(
                     for at in range(2 * columns):
                         padded[second, row * pitch + at] = seconds[second, row, at >> 1, at & 1]
         _pose(first, poses[index], zoom, rows + 2 * reach_down, pitch // 2, canvas)
-        # Running on into the padding's zeros spares the vector loop a remainder.
-        length = np.uint64((rows - 1) * pitch + 2 * columns + 63) // np.uint64(64) * np.uint64(64)
+        length = np.uint64(((rows - 1) * pitch + 2 * columns + VECTOR - 1) // VECTOR * VECTOR)
         for second in range(count):
             best, best_down, best_across = -(1 << 40), 0, 0
             for row in range(2 * reach_down + 1):
@@ -123,7 +128,8 @@ def sweep(
                         total = _int32(total + _int32(padded[second, step]) * _int32(canvas[offset + step]))
                     if total > best:
                         best, best_down, best_across = total, row - reach_down, column - reach_across
-            scores[second, index] = best
+            # Above a zoom of 1 the first image covers only part of the second, and chance gives less.
+            scores[second, index] = best * max(zoom, 1.0)
             shifts[second, index, 0] = STRIDE * (a * best_down + b * best_across)
             shifts[second, index, 1] = STRIDE * (c * best_down + d * best_across)
 
@@ -177,10 +183,8 @@ def refine(
                     lower += (x - left) * (first[top + one, left + one] - lower)
                     found = upper + (y - top) * (lower - upper)
                     product, first_energy = product + found * wanted, first_energy + found * found
-                    rise, run = (
-                        (wanted - found) * slopes[row, column, 0],
-                        (wanted - found) * slopes[row, column, 1],
-                    )
+                    rise = (wanted - found) * slopes[row, column, 0]
+                    run = (wanted - found) * slopes[row, column, 1]
                     p0, p1, p2 = p0 + rise * down, p1 + rise * across, p2 + rise
                     p3, p4, p5 = p3 + run * down, p4 + run * across, p5 + run
         if not remaining:

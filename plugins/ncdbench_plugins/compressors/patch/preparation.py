@@ -8,35 +8,42 @@ from numpy.typing import NDArray
 
 from ncdbench.api import Image
 
-_WORKING_SIDE = 256
+_SAMPLES_A_ROW = 256
+_NESTED_FRAMES = 2
+_EDGE_COVER = 0.5
 _PLAIN = 2.0
 """The mean distance from the frame's grey, in levels, below which a row or column is part of the frame."""
-_WIDEST_FRAME = 0.25
+_WIDEST_FRAME = 0.3
 _LONGEST_ASPECT = 4.0
 _TONE_POWER = 0.4
 _BLACK = 0.1
 """Added to each grey, as a fraction of the mean, so that the tone curve does not magnify noise in black."""
 _GAIN = 75.0
-_CONTRAST = 10.0, 32.0
+_CONTRAST = 10.0, 48.0
 """The least and greatest standard deviation of a thumbnail, in levels."""
 _GREATEST_STRETCH = 4.0
 
 
 def without_frame(image: Image) -> Image:
-    """The image less any margins of one grey, cut equally from opposite sides so that a plain sky stays."""
-    rows, columns = (max(1, side // _WORKING_SIDE) for side in image.shape)
-    top = _margin(image[:, ::columns], rows)
-    left = _margin(image.T[:, ::rows], columns)
-    return image[top : image.shape[0] - top, left : image.shape[1] - left]
+    """The image less any frame of one grey, cut equally from opposite sides so that a plain sky stays."""
+    for _ in range(_NESTED_FRAMES):
+        top, left = _margin(image), _margin(image.T)
+        if not (top or left):
+            break
+        image = image[top : image.shape[0] - top, left : image.shape[1] - left]
+    return image
 
 
-def _margin(image: Image, stride: int) -> int:
-    widest = int(len(image) * _WIDEST_FRAME)
-    if not widest:
-        return 0
-    both = np.hstack([image[:widest:stride], image[: -widest - 1 : -stride]]).astype(np.float32)
-    plain = np.abs(both - np.median(both[0])).mean(axis=1) < _PLAIN
-    return widest if plain.all() else int(plain.argmin()) * stride
+def _margin(image: Image) -> int:
+    """How many rows are frame at both the top and the bottom."""
+    deepest = int(len(image) * _WIDEST_FRAME) + 1
+    sampled = image[:, :: max(1, image.shape[1] // _SAMPLES_A_ROW)]
+    sides = np.array([sampled[:deepest], sampled[::-1][:deepest]], np.float32)
+    distance = np.abs(sides - np.median(sides[:, 0]))
+    margin = int((distance.mean(axis=2).max(axis=0) < _PLAIN).argmin())
+    # A frame ends in a straight edge. A backdrop does not, and cutting it would depend on every speck.
+    inside = distance[:, min(margin + 1 + len(image) // 100, deepest - 1)]
+    return margin if (inside > 4 * _PLAIN).mean(axis=1).max() > _EDGE_COVER else 0
 
 
 def thumbnail(image: Image, size: int) -> Image:
