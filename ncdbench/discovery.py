@@ -2,19 +2,17 @@
 
 import inspect
 import os
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
 from pathlib import Path
-from types import ModuleType
 
 import pluggy
 
-from ncdbench import api, hookspecs, sources
+from ncdbench import api, hookspecs
 from ncdbench.errors import SpecError, describe
-from ncdbench.identity import SOURCE_HASH
+from ncdbench.plugin_file import PluginFile
 from ncdbench.specs import suggestion
 
 KINDS: dict[type[api.Component], str] = {
@@ -56,22 +54,11 @@ def installed() -> tuple[Finding, ...]:
 
 def from_file(file: str | os.PathLike[str]) -> list[Finding]:
     """The user asked for this very file, so any fault in it is an error."""
-    findings = list(_components(lambda: _run_file(Path(file)), os.fspath(file)))
+    findings = list(_components(lambda: PluginFile.read(Path(file)).load(), os.fspath(file)))
     for finding in findings:
         if isinstance(finding, str):
             raise SpecError(f"plugin {file} is broken: {finding}")
     return findings
-
-
-def _run_file(path: Path) -> ModuleType:
-    # Compiling the bytes that were hashed leaves no room for stale bytecode.
-    source = path.read_bytes()
-    digest = sources.source_hash(source, "")
-    module = ModuleType(f"ncdbench_file_{digest[:16]}")
-    vars(module).update({"__file__": str(path.absolute()), SOURCE_HASH: digest})
-    sys.modules[module.__name__] = module
-    exec(compile(source, path.absolute(), "exec"), vars(module))
-    return module
 
 
 def _components(load: Callable[[], object], origin: str) -> Iterator[Finding]:

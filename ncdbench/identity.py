@@ -13,11 +13,9 @@ import numpy as np
 
 from ncdbench import __version__, sources
 from ncdbench.api import Component
+from ncdbench.plugin_file import PluginFile
 
 C = TypeVar("C", bound=Component, covariant=True)
-
-SOURCE_HASH = "__ncdbench_source__"
-"""The attribute, on a module loaded by `--plugin`, that holds the hash of the text that was run."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +41,11 @@ class Chosen(Generic[C]):
             return sources.module_hash(self._module)
         if "<locals>" in type(self.component).__qualname__:
             return None
-        return getattr(sys.modules.get(self._module), SOURCE_HASH, None)
+        return self.file.digest if self.file else None
+
+    @cached_property
+    def file(self) -> PluginFile | None:
+        return PluginFile.of(self._module)
 
     @cached_property
     def version(self) -> str:
@@ -74,7 +76,7 @@ class Chosen(Generic[C]):
     @cached_property
     def pickled(self) -> bytes:
         module = sys.modules.get(self._module)
-        if module is None or self._module == "__main__" or sources.importable(self._module):
+        if module is None or self.file or self._module == "__main__" or sources.importable(self._module):
             return bytes(cloudpickle.dumps(self.component))
         cloudpickle.register_pickle_by_value(module)
         try:

@@ -71,7 +71,8 @@ def _statements(node: ast.AST) -> Iterator[ast.AST]:
 def _locate(module_name: str) -> Path | None:
     """The module's file, found without importing it or its parents."""
     top, *parts = module_name.split(".")
-    spec = next(filter(None, (finder.find_spec(top, None) for finder in sys.meta_path)), None)
+    finders = (finder for finder in sys.meta_path if hasattr(finder, "find_spec"))
+    spec = next(filter(None, (finder.find_spec(top, None) for finder in finders)), None)
     if spec is None:
         return None
     if not parts:

@@ -171,7 +171,7 @@ class Engine:
     def _tick(self, method: Chosen[Method]) -> None:
         self._shared.flush_if_due()
         self._private.flush_if_due()
-        if time.monotonic() < self._reported_at + 0.1:
+        if time.monotonic() < self._reported_at + 0.1 or not self.forecast.planned:
             return
         self._reported_at = time.monotonic()
         behind, ahead = self.forecast.cpu_seconds()

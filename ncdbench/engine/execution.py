@@ -18,6 +18,8 @@ from ncdbench.errors import NcdbenchError, describe
 
 _DERIVED_BYTES = 48 << 20
 _GROUP_PIXELS = 8 << 20
+_LANES = 8
+"""Coders that interleave streams are fastest on multiples of this many."""
 
 
 class Executor:
@@ -54,7 +56,7 @@ class Executor:
             for task in tasks:
                 group.append(task)
                 pixels += self.pictures[task.second or task.first].size
-                if pixels > _GROUP_PIXELS:
+                if pixels > _GROUP_PIXELS and (len(group) < _LANES or len(group) % _LANES == 0):
                     yield group
                     group, pixels = [], 0
             if group:
@@ -105,6 +107,8 @@ class Executor:
 
 
 def _unpack(shipped: Shipped) -> Any:
+    if shipped.file:
+        shipped.file.load()
     component = pickle.loads(shipped.pickled)
     if reason := component.unavailable():
         raise NcdbenchError(f"unavailable on the worker: {reason}")

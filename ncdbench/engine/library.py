@@ -17,12 +17,13 @@ import numpy as np
 import PIL.Image
 
 from ncdbench import __version__, sources
-from ncdbench.api import Attack, Image
+from ncdbench.api import Attack, Image, Shape
 from ncdbench.contract import checked_image
 from ncdbench.engine.backends import usable_cores
 from ncdbench.engine.cache import Cache
 from ncdbench.engine.jobs import Picture
 from ncdbench.engine.memory import RecentArrays
+from ncdbench.engine.progress import Listener
 from ncdbench.errors import InputError, NcdbenchError, describe
 from ncdbench.identity import Chosen
 from ncdbench.images import Source, ValueRange, load_image
@@ -62,38 +63,58 @@ def printable_name(path: str | os.PathLike[str]) -> str:
 
 class Library:
     def __init__(
-        self, cache: Cache, prepare: Edit, seed: int, value_range: ValueRange | None, threads: int | None
+        self,
+        cache: Cache,
+        prepare: Edit,
+        seed: int,
+        value_range: ValueRange | None,
+        threads: int | None,
+        listener: Listener,
     ) -> None:
         self._cache, self._prepare, self._seed, self._value_range = cache, prepare, seed, value_range
         self._threads = threads or min(usable_cores(), 8)
+        self._listener = listener
         self._pixels = RecentArrays(_PIXEL_BYTES)
         attacks = [attack.identity for attack in prepare.attacks]
         loader = (__version__, PIL.__version__, np.__version__, sources.module_hash(load_image.__module__))
         self._settings = repr((loader, value_range, attacks, attacks and seed))
 
-    def open(self, named: Sequence[tuple[str, Source]]) -> list[Picture]:
-        """Every image that cannot be used is named in one error."""
+    def open(
+        self, named: Sequence[tuple[str, Source]], last_chance: Callable[[list[Picture]], None]
+    ) -> list[Picture]:
+        """Every image that cannot be used is named in one error.
+
+        `last_chance` is given decoded pictures before they leave memory, to save decoding them again.
+        """
         keys = [self._file_key(source) for _, source in named]
         known = self._cache.get_many([key for key in keys if key])
         unknown = [each for each, key in zip(named, keys, strict=True) if key not in known]
         decoded = self._in_threads([partial(self._decode, *each) for each in unknown])
-        pictures, errors = [], []
+        pictures, errors, in_memory, pixels = [], [], [], 0
         for (name, source), key in zip(named, keys, strict=True):
             if key and key in known:
-                digest, shape, flat = msgspec.json.decode(known[key], type=tuple[str, tuple[int, int], bool])
+                facts = msgspec.json.decode(known[key], type=tuple[str, tuple[int, int], bool])
+                pictures.append(self._lazy(name, source, *facts))
             elif isinstance(outcome := next(decoded), NcdbenchError):
                 errors.append(str(outcome))
-                continue
             else:
-                digest, shape, flat = outcome.digest, (outcome.shape[0], outcome.shape[1]), outcome.flat
-                self._pixels.put(digest, outcome.pixels())
+                self._pixels.put(outcome.digest, outcome.pixels())
+                pictures.append(self._lazy(name, source, outcome.digest, outcome.shape, outcome.flat))
                 if key:
-                    self._cache.put(key, msgspec.json.encode((digest, shape, flat)))
-            pictures.append(Picture(name, digest, shape, partial(self._fetch, name, source, digest), flat))
+                    self._cache.put(key, msgspec.json.encode((outcome.digest, outcome.shape, outcome.flat)))
+                    self._cache.flush_if_due()
+                in_memory.append(pictures[-1])
+                if (pixels := pixels + outcome.size) > _PIXEL_BYTES // 2 and not errors:
+                    last_chance(in_memory)
+                    in_memory, pixels = [], 0
         if errors:
             more = [f"and {len(errors) - _ERRORS_SHOWN} more"] if len(errors) > _ERRORS_SHOWN else []
             raise InputError("\n".join(errors[:_ERRORS_SHOWN] + more))
         return pictures
+
+    def _lazy(self, name: str, source: Source, digest: str, shape: Shape, flat: bool) -> Picture:
+        decode = partial(self._decode, name, source)
+        return Picture(name, digest, shape, partial(self._remembered, digest, decode), flat)
 
     def edited(self, pictures: Sequence[Picture], edit: Edit) -> list[Picture]:
         """Attacked copies. They stay in memory, or are made again; none is ever saved."""
@@ -101,14 +122,13 @@ class Library:
         def make(picture: Picture) -> Picture:
             return Picture.of(f"{picture.name} [{edit.label}]", edit.apply(picture, self._seed))
 
-        def fetch(picture: Picture, digest: str) -> Image:
-            return self._remembered(digest, lambda: make(picture))
-
         copies = []
         for picture in pictures:
             copy = make(picture)
             self._pixels.put(copy.digest, copy.pixels())
-            copies.append(replace(copy, pixels=partial(fetch, picture, copy.digest)))
+            copies.append(
+                replace(copy, pixels=partial(self._remembered, copy.digest, partial(make, picture)))
+            )
         return copies
 
     def thumbnail(self, picture: Picture) -> bytes:
@@ -124,9 +144,14 @@ class Library:
         """Only a few run ahead of the reader, so that memory does not grow with the folder."""
         threads = ThreadPoolExecutor(self._threads)
         ahead: deque[Future[Picture]] = deque()
-        pending = iter(calls)
+        pending, start, next_report = iter(calls), time.monotonic(), 1.0
         try:
-            for _ in calls:
+            for done in range(len(calls)):
+                if done and (elapsed := time.monotonic() - start) > next_report:
+                    next_report = elapsed + 0.2
+                    self._listener.progress(
+                        "reading images", done / len(calls), elapsed * (len(calls) / done - 1)
+                    )
                 ahead.extend(map(threads.submit, islice(pending, 2 * self._threads - len(ahead))))
                 try:
                     yield ahead.popleft().result()
@@ -140,9 +165,6 @@ class Library:
         return (
             Picture.of(name, self._prepare.apply(picture, self._seed)) if self._prepare.attacks else picture
         )
-
-    def _fetch(self, name: str, source: Source, digest: str) -> Image:
-        return self._remembered(digest, lambda: self._decode(name, source))
 
     def _remembered(self, digest: str, make: Callable[[], Picture]) -> Image:
         if (image := self._pixels.get(digest)) is None:

@@ -40,8 +40,10 @@ class _Account:
 class Forecast:
     def __init__(self) -> None:
         self._accounts: dict[str, _Account] = defaultdict(_Account)
+        self.planned = False
 
     def expect(self, work: Iterable[Work]) -> None:
+        self.planned = True
         for method, jobs, pixels in work:
             self._accounts[method.identity].planned += jobs * method.component.seconds(pixels)
 

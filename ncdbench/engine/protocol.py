@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from ncdbench.plugin_file import PluginFile
+
 MAX_PREPARED_BYTES = 1 << 18
 """A larger prepared image is not worth sending back and storing: workers make it when they need it."""
 
@@ -19,6 +21,7 @@ class Shipped(NamedTuple):
     version: str
     source: str | None
     """The hash that the worker's own copy of the source must have, if it imports one."""
+    file: PluginFile | None
 
 
 class Task(NamedTuple):

@@ -175,5 +175,7 @@ def _ship(batch: Batch, chosen: Chosen[Any]) -> str:
         except Exception as error:
             raise SpecError(f"{chosen.label} cannot be sent to a worker: {describe(error)}") from error
         source = chosen.source if chosen.by_reference else None
-        batch.components[chosen.identity] = Shipped(chosen.label, pickled, chosen.version, source)
+        batch.components[chosen.identity] = Shipped(
+            chosen.label, pickled, chosen.version, source, chosen.file
+        )
     return chosen.identity

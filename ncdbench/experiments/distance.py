@@ -66,6 +66,7 @@ def distance(
             ]
         require_some(configurations, "method")
         comparers = [Comparer(session, each, measure=measure, query_first=True) for each in configurations]
+        session.direct_methods = [each.method for each in configurations]
         pictures = session.open(images)
         if len(pictures) < 2:
             raise InputError(f"distance needs at least two images, and got {len(pictures)}")

@@ -51,6 +51,7 @@ def match(
     require(threshold is None or math.isfinite(threshold), "threshold must be a number")
     with Session("match", options) as session:
         configuration = _configuration(session, compressor, transform, concat, baseline)
+        session.direct_methods = [] if configuration.transform else [configuration.method]
         asked, originals = session.open(queries), session.open(gallery)
         if not (asked and originals):
             raise InputError("match needs at least one query and one gallery image")

@@ -60,6 +60,7 @@ def retrieval(
         configurations = choose_configurations(session, compressors, transform, concat, DIRECT)
         configurations += choose_baselines(session, baseline)
         require_some(configurations, "method")
+        session.direct_methods = [each.method for each in configurations if not each.transform]
         classes = _open_classes(session, folder)
         references = _references(session, classes, reference)
         pictures = [picture for members in classes.values() for picture in members]

@@ -13,7 +13,7 @@ import numpy as np
 import PIL
 
 from ncdbench import __version__, datasets, specs
-from ncdbench.api import Attack, Component
+from ncdbench.api import Attack, Component, Method
 from ncdbench.engine.engine import Engine
 from ncdbench.engine.jobs import Picture, Tally, Work
 from ncdbench.engine.library import Edit, Library, printable_name
@@ -63,6 +63,8 @@ class Session:
         self._result: Result | None = None
         self._notes: list[str] = []
         self._opened: list[Picture] = []
+        self.direct_methods: list[Chosen[Method]] = []
+        """Methods whose prepared images will be needed: these are made as a large folder is read."""
         self.seed = options.get("seed", 0)
         self.listener = options.get("listener") or Listener()
         self.registry = Registry(as_list(options.get("plugin")))
@@ -82,7 +84,7 @@ class Session:
         )
         cache = self.engine.cache(all(attack.lasting for attack in self._prepare.attacks))
         self.library = Library(
-            cache, self._prepare, self.seed, options.get("value_range"), options.get("jobs")
+            cache, self._prepare, self.seed, options.get("value_range"), options.get("jobs"), self.listener
         )
 
     def __enter__(self) -> Self:
@@ -135,9 +137,13 @@ class Session:
         return self.open_named(named)
 
     def open_named(self, named: Sequence[tuple[str, Source]]) -> list[Picture]:
-        pictures = self.library.open(named)
+        pictures = self.library.open(named, self._prepare_early)
         self._opened += pictures
         return pictures
+
+    def _prepare_early(self, pictures: list[Picture]) -> None:
+        for method in [] if self._options.get("dry_run") else self.direct_methods:
+            self.engine.prepared(method, pictures, Tally())
 
     def open_photographs(self) -> list[Picture]:
         return self.open_named([(path.name, path) for path in datasets.PHOTOGRAPHS])

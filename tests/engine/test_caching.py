@@ -153,3 +153,23 @@ def test_two_runs_can_share_a_cache(cli, photos):
     first, second = (run.communicate() for run in runs)
     assert first == second
     assert (len(first[0].splitlines()), first[1]) == (14, "")
+
+
+def test_a_plugin_file_may_hold_what_cannot_be_pickled_and_import_its_neighbours(cli, photos, plugin_file):
+    (cli.folder / "elsewhere").mkdir()
+    (cli.folder / "elsewhere" / "neighbour.py").write_text("BITS = 36")
+    body = "def bits(self, image):\n    with LOCK: return BITS + len(image)"
+    plugin = plugin_file(body, base="Compressor", name="elsewhere/mine.py")
+    plugin.write_text(
+        "import threading\nfrom neighbour import BITS\nLOCK = threading.Lock()\n" + plugin.read_text()
+    )
+    assert cli.rows("distance", photos, "-c", "mine", "--plugin", plugin)[0]["distance"] == "0.64"
+
+
+def test_pictures_that_outgrow_memory_give_the_same_figures(photos, monkeypatch):
+    options = {"compressor": ["patch", "zstd"], "prepare": "noise", "cache": False}
+    expected = ncdbench.distance(photos, **options).rows()
+    monkeypatch.setattr("ncdbench.engine.library._PIXEL_BYTES", 6000)
+    monkeypatch.setattr("ncdbench.engine.process._PICTURE_BYTES", 6000)
+    monkeypatch.setattr("ncdbench.experiments.comparing._BLOCK_PIXELS", 6000)
+    assert ncdbench.distance(photos, **options).rows() == expected

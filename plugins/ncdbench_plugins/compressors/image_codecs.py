@@ -58,7 +58,7 @@ class Jpeg(_ImageCodec):
 
     name = "jpeg"
     codec = "jpeg8"
-    speed = 200.0
+    speed = 70.0
     predictor: int = 1
 
     def __post_init__(self) -> None:
