@@ -1,12 +1,13 @@
 """Every benchmark, side by side with its alternative: python benchmarks/run.py DATA [GROUP...]
 
-DATA holds kodak/, orl/ and classic/. The output is Markdown. Run it on an idle machine.
+DATA holds kodak/, orl/, classic/ and ucmerced/. The output is Markdown. Run it on an idle machine.
 """
 
 import argparse
 import tempfile
 from pathlib import Path
 
+import accuracy
 import coders
 import commands
 
@@ -15,6 +16,8 @@ GROUPS = {
     "commands": commands.against_plain_scripts,
     "overhead": commands.overhead,
     "scaling": commands.scaling,
+    "sizes": accuracy.sizes,
+    "match": accuracy.match,
 }
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from ncdbench.api import (
     Attack,
     Baseline,
+    ByteCompressor,
     Check,
     Component,
     Compressor,
@@ -154,6 +155,9 @@ def _batches_agree(compressor: Compressor) -> None:
     first, *rest = (checked_prepared(compressor, _textured(40, 48, seed)) for seed in range(4))
     alone = [compressor.bits(image) for image in rest]
     _expect(list(compressor.bits_each(rest)) == alone, "bits_each differs from bits on each image")
+    if isinstance(compressor, ByteCompressor):
+        written = [8 * len(compressor.encode(image)) for image in rest]
+        _expect(written == alone, "stream_bits does not give the length of what compress writes")
     after = [compressor.bits_after(first, [image])[0] for image in rest]
     _expect(list(compressor.bits_after(first, rest)) == after, "bits_after depends on the rest of its batch")
     if compressor.stacks(first.shape, rest[0].shape):

@@ -14,22 +14,26 @@ _ENOUGH_PAIRS = 100
 
 
 def calibrated_threshold(comparer: Comparer, gallery: Sequence[Picture]) -> float | None:
-    """From pairs of the gallery's own images, since faces are more alike than landscapes are.
+    """The stricter of two limits: one from random clouds, and one from the gallery's own pairs.
 
-    Random clouds, which are surely unrelated, show which gallery pairs are copies of each other and must not
-    count. Where the gallery is small they stand in for it, scaled to its median.
+    Clouds are surely unrelated, however small the gallery. Its pairs show when its images are more alike
+    than that, as faces are.
     """
+    clouds = _pair_distances(comparer, [_cloud(seed) for seed in range(_CLOUDS)])
+    if not len(clouds) or np.median(clouds) <= 0:
+        return None
+    # The nearest of more images is nearer by chance: each factor of a hundred costs another step.
+    steps = max(1.0, math.log10(len(gallery)) / 2)
+    # Real pictures have look-alikes, which clouds lack.
+    threshold = _below_chance(clouds, steps + 1)
     by_digest = {picture.digest: picture for picture in gallery if not picture.flat}
     chosen = [by_digest[digest] for digest in sorted(by_digest)[:CALIBRATION_IMAGES]]
-    unrelated = _pair_distances(comparer, [_cloud(seed) for seed in range(_CLOUDS)])
-    if not len(unrelated) or np.median(unrelated) <= 0:
-        return None
     if len(chosen) > 1 and len(pairs := _pair_distances(comparer, chosen)):
-        likeness = np.median(pairs) / np.median(unrelated)
-        pairs = pairs[pairs >= likeness * _below_chance(unrelated, 1)]
-        unrelated = pairs if len(pairs) >= _ENOUGH_PAIRS else unrelated * min(1, likeness)
-    # The nearest of more images is nearer by chance: each factor of a hundred costs another step.
-    return _below_chance(unrelated, max(1.0, math.log10(len(gallery)) / 2))
+        scaled = threshold * float(np.median(pairs) / np.median(clouds))
+        unrelated = pairs[pairs >= scaled]  # The others are copies of each other.
+        enough = len(unrelated) >= _ENOUGH_PAIRS
+        threshold = min(threshold, _below_chance(unrelated, steps) if enough else scaled)
+    return threshold
 
 
 def _below_chance(distances: Numbers, steps: float) -> float:
