@@ -1,8 +1,10 @@
 """The `ncdbench` command. Nothing heavy is imported until a command runs."""
 
+import io
+import logging
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
@@ -63,6 +65,10 @@ def _root(
 def main() -> None:
     # This process does little arithmetic, and BLAS threads that spin would take cores from the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A name that the terminal cannot show must not cost the result.
+    cast(io.TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
+    for decoder in ("imagecodecs", "tifffile"):  # They warn of harmless things; real faults raise.
+        logging.getLogger(decoder).setLevel(logging.CRITICAL)
     try:
         app(prog_name="ncdbench")
     except NcdbenchError as error:

@@ -11,7 +11,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 from ncdbench import reports
 from ncdbench.cli.console import messages, say
 from ncdbench.engine.progress import Listener
-from ncdbench.errors import NcdbenchError
+from ncdbench.errors import NcdbenchError, SpecError
 from ncdbench.reports.terminal import Printer
 from ncdbench.reports.text import duration, printable
 from ncdbench.results import Result
@@ -37,6 +37,11 @@ class Delivery(Listener):
     def check_targets(self, kind: str) -> None:
         for target in self._targets:
             reports.check_target(target, kind, self._plot)
+
+    def begun(self, result: Result) -> None:
+        inputs = (Path(each.name).resolve() for each in result.provenance.inputs)
+        if self._targets and (both := {target.resolve() for target in self._targets}.intersection(inputs)):
+            raise SpecError(f"-o would overwrite {both.pop()}, which is one of the input images")
 
     def progress(self, label: str, fraction: float, seconds_left: float) -> None:
         if messages().is_interactive:

@@ -13,6 +13,9 @@ from ncdbench.results import Result
 class Listener:
     """Hears how a run is going. This one ignores it all."""
 
+    def begun(self, result: Result) -> None:
+        """The inputs are read, and the long work is about to start."""
+
     def progress(self, label: str, fraction: float, seconds_left: float) -> None:
         """Called while sizes are being computed."""
 

@@ -89,13 +89,13 @@ def distance(
             described = comparer.describe(pictures)
             values = comparer.distances(described, described)
             if comparer.succeeded() and comparer.configuration.concat:
-                _note_blindness(comparer, described, values.diagonal())
+                note_blindness(comparer, described, values.diagonal())
             result.matrices.append(Matrix(*comparer.configuration.names, optional(values)))
             session.publish()
         return result
 
 
-def _note_blindness(comparer: Comparer, described: Described, to_self: Numbers) -> None:
+def note_blindness(comparer: Comparer, described: Described, to_self: Numbers) -> None:
     self_ncd = 2 * to_self - 1 if comparer.measure == "cdm" else to_self
     worst = np.max(self_ncd, initial=0, where=[not picture.flat for picture in described.pictures])
     if warning := blindness("{} ({})".format(*comparer.configuration.names), worst):

@@ -22,6 +22,7 @@ from ncdbench.experiments.comparing import (
     note_padding,
     typical_pixels,
 )
+from ncdbench.experiments.distance import note_blindness
 from ncdbench.experiments.session import Options, Session, Sources, source_list
 from ncdbench.registry import Specs, as_list
 from ncdbench.results import DIRECT, MatchResult
@@ -69,6 +70,9 @@ def match(
             "a smaller gallery, or --baseline phash",
         )
         distances, places = _nearest(comparer, comparer.describe(asked), originals, top)
+        if configuration.concat and not configuration.transform:
+            largest = comparer.describe([max(asked, key=lambda picture: picture.size)])
+            note_blindness(comparer, largest, comparer.distances(largest, largest)[0])
         if threshold is None:
             result.threshold = calibrated_threshold(comparer, originals)
         if not comparer.succeeded():

@@ -194,6 +194,7 @@ class Session:
         self.engine.forecast.expect(work)
         self.engine.advice = advice
         self._result = result
+        self.listener.begun(result)
         return result
 
     def publish(self) -> None:

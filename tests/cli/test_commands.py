@@ -51,6 +51,7 @@ def test_the_command_under_the_table_runs(cli, photos):
         ("screen photos -j 0", 2, "jobs must be"),
         ("screen photos --range 5", 2, "LOW:HIGH"),
         ("screen photos -o result.xyz", 2, ".xyz"),
+        ("distance photos -o photos/0.png", 2, "would overwrite"),
         ("screen photos --plugin missing.py", 2, "missing.py"),
         ("robustness photos --suite easy", 2, "paper and hard"),
         ("retrieval photos", 1, "subfolder"),

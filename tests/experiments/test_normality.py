@@ -30,6 +30,7 @@ def test_a_blind_compressors_distance_comes_with_a_warning(scene):
     result = ncdbench.distance(images, compressor="gzip")
     assert result.rows()[0]["self_distance"] > 0.99
     assert "cannot see across" in result.notes[0]
+    assert "cannot see across" in ncdbench.match(images[0], images, compressor="gzip", threshold=0.5).notes[0]
     with pytest.warns(ncdbench.BlindCompressorWarning):
         ncdbench.ncd(*images, "gzip")
 
