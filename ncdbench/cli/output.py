@@ -11,7 +11,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 from ncdbench import reports
 from ncdbench.cli.console import messages, say
 from ncdbench.engine.progress import Listener
-from ncdbench.errors import NcdbenchError, SpecError
+from ncdbench.errors import NcdbenchError, SpecError, require
 from ncdbench.reports.terminal import Printer
 from ncdbench.reports.text import duration, printable
 from ncdbench.results import Result
@@ -19,7 +19,13 @@ from ncdbench.results import Result
 
 class Delivery(Listener):
     def __init__(self, format: str | None, targets: Iterable[Path] | None, plot: str | None = None) -> None:
-        self._format, self._targets, self._plot = format or "table", list(targets or ()), plot
+        self._format = format or "table"
+        self._targets = {
+            path: plot if path.suffix.lower() in reports.PICTURES else None for path in targets or ()
+        }
+        require(
+            not plot or any(self._targets.values()), "--plot needs a picture to write, such as -o plot.png"
+        )
         self._printer = Printer(Console(highlight=False))
         self._bar = Progress(
             TextColumn("{task.description}", markup=False),
@@ -35,8 +41,8 @@ class Delivery(Listener):
         self._task = self._bar.add_task("", total=1, left="")
 
     def check_targets(self, kind: str) -> None:
-        for target in self._targets:
-            reports.check_target(target, kind, self._plot)
+        for target, plot in self._targets.items():
+            reports.check_target(target, kind, plot)
 
     def begun(self, result: Result) -> None:
         inputs = (Path(each.name).resolve() for each in result.provenance.inputs)
@@ -80,9 +86,9 @@ class Delivery(Listener):
     def deliver(self, result: Result, judge: bool = True) -> None:
         """Files come first, since a reader may close the pipe early; and one that fails costs no other."""
         errors = []
-        for target in self._targets:
+        for target, plot in self._targets.items():
             try:
-                reports.save(result, target, self._plot)
+                reports.save(result, target, plot)
             except NcdbenchError as error:
                 errors.append(str(error))
         self.show(result)

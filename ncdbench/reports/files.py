@@ -16,7 +16,7 @@ from ncdbench.reports.formats import render
 from ncdbench.results import DistanceResult, Result, SignatureResult
 
 _TEXT = {".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex", ".html": "html", ".txt": "table"}
-_PICTURES = (".png", ".svg", ".pdf")
+PICTURES = (".png", ".svg", ".pdf")
 _ARRAY_KINDS = (DistanceResult.kind, SignatureResult.kind)
 
 
@@ -58,7 +58,7 @@ def _unwritable(path: str | os.PathLike[str], error: OSError) -> NcdbenchError:
 def _check_format(target: Path, kind: str, plot: str | None) -> None:
     extension = target.suffix.lower()
     names = plots.names(kind)
-    offered = [*_TEXT, *(_PICTURES if names else []), *([".npy"] if kind in _ARRAY_KINDS else [])]
+    offered = [*_TEXT, *(PICTURES if names else []), *([".npy"] if kind in _ARRAY_KINDS else [])]
     if extension not in offered:
         cause = f"a {kind} result has no {extension} format" if extension else "it has no extension"
         raise SpecError(f"cannot write {target}: {cause}. Use one of {', '.join(offered)}.")
@@ -67,14 +67,14 @@ def _check_format(target: Path, kind: str, plot: str | None) -> None:
     if plot not in names:
         choice = f"Choose from {', '.join(names)}." if names else "It has no plots."
         raise SpecError(f"a {kind} result has no plot {plot!r}. {choice}")
-    if extension not in _PICTURES:
-        raise SpecError(f"cannot write the plot {plot!r} to {target}. Use one of {', '.join(_PICTURES)}.")
+    if extension not in PICTURES:
+        raise SpecError(f"cannot write the plot {plot!r} to {target}. Use one of {', '.join(PICTURES)}.")
 
 
 def _content(result: Result, extension: str, plot: str | None) -> bytes:
     if extension in _TEXT:
         return render(result, _TEXT[extension]).encode()
-    if extension in _PICTURES:
+    if extension in PICTURES:
         return plots.picture(result, extension.removeprefix("."), plot)
     assert isinstance(result, DistanceResult | SignatureResult)
     output = io.BytesIO()
