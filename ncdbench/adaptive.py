@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-ROUNDS = (16, 24, 32, 48, 64, 96, 128)
-EXPECTED_SAMPLES = 60
+ROUNDS = (16, 24, 32, 48, 64)
+EXPECTED_SAMPLES = 48
 """For the time estimate only."""
 
 _GOLDEN = (5**0.5 - 1) / 2
