@@ -20,6 +20,7 @@ from ncdbench.engine.protocol import Arrays, Batch, Crash, Fatal, Reply
 
 _PICTURE_BYTES = 128 << 20
 _LOAD_SECONDS = 300
+_TICKS = 100
 _ONE_THREAD = dict.fromkeys(
     (
         "OMP_NUM_THREADS",
@@ -94,17 +95,18 @@ class Worker:
         return arrivals, departures
 
     def _read(self, seconds: float) -> Any:
-        watchdog = threading.Timer(seconds, self._time_out)
-        watchdog.daemon = True
-        watchdog.start()
+        answered = threading.Event()
+        threading.Thread(target=self._watch, args=(answered, seconds), daemon=True).start()
         try:
             return pickle.load(self._replies)
         finally:
-            watchdog.cancel()
+            answered.set()
 
-    def _time_out(self) -> None:
-        self._timed_out = True
-        self.kill()
+    def _watch(self, answered: threading.Event, seconds: float) -> None:
+        """Counts in ticks, so that time spent suspended, as by Ctrl-Z, does not make a job look hung."""
+        if not any(answered.wait(seconds / _TICKS) for _ in range(_TICKS)):
+            self._timed_out = True
+            self.kill()
 
     def kill(self) -> None:
         if not self._killed:
