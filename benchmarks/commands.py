@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -34,11 +35,12 @@ def timed(*arguments: object, cache: str = "") -> Timing:
             [sys.executable, *map(str, arguments)], env=environment, stdout=output, stderr=subprocess.DEVNULL
         )
         parent = psutil.Process(process.pid)
-        while process.returncode is None:
+        ended = threading.Thread(target=process.wait)
+        ended.start()
+        while ended.is_alive():
             with suppress(psutil.Error):
                 peak = max(peak, *(each.memory_info().rss for each in (parent, *parent.children())))
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(0.2)
+            ended.join(0.5)
         seconds = perf_counter() - start
         if process.returncode:
             raise SystemExit(f"failed: {' '.join(map(str, arguments))}")

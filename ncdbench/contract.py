@@ -37,6 +37,8 @@ def checked_prepared(method: Method, image: Image) -> NDArray[Any]:
 
 
 def checked_number(method: Method, value: object) -> float:
+    if type(value) is float and 0 < value < math.inf:  # The usual case, spared the slower tests.
+        return value
     is_number = isinstance(value, numbers.Real) and not isinstance(value, bool | np.bool_)
     if not (is_number and math.isfinite(number := float(value))):  # type: ignore[arg-type]
         raise NcdbenchError(f"returned {value!r:.40}, which is not a finite number")

@@ -14,7 +14,7 @@ import numpy as np
 
 from ncdbench import __version__
 from ncdbench.engine.process import Crew
-from ncdbench.engine.protocol import Arrays, Batch, Crash, Reply, Shipped
+from ncdbench.engine.protocol import Answers, Arrays, Batch, Crash, Reply, Shipped
 from ncdbench.errors import NcdbenchError, SpecError, describe
 
 _CONNECT_SECONDS = 10
@@ -34,7 +34,7 @@ def _objection(run: str, version: str, components: dict[str, Shipped]) -> str:
     if version != __version__:
         return f"it has ncdbench {__version__}, not {version}"
     reply = _run(run, Batch(None, 60, components=components), [])
-    return "" if isinstance(reply, list) else reply.reason
+    return "" if isinstance(reply, Answers) else reply.reason
 
 
 def _dismiss(run: str) -> None:

@@ -4,9 +4,10 @@ import hashlib
 import io
 import struct
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -18,7 +19,6 @@ from ncdbench.engine.backends import Backend, LocalBackend, usable_cores
 from ncdbench.engine.cache import Cache, cache_path
 from ncdbench.engine.jobs import Job, Picture, Request, Tally
 from ncdbench.engine.progress import Forecast, Listener
-from ncdbench.engine.protocol import Answer
 from ncdbench.engine.scheduler import Faults, Scheduler
 from ncdbench.identity import Chosen
 
@@ -69,7 +69,13 @@ class Engine:
         def take(index: int, stored: bytes) -> None:
             values[index] = _NUMBER.unpack_from(stored, 8)[0]
 
-        jobs = ((self._simplest(method, job), request.tally) for request in requests for job in request.jobs)
+        # What `prepare` does to a shape is not known here, so no layout can stand for another.
+        merge_layouts = not _prepares(method)
+        jobs = (
+            (self._simplest(method, job, merge_layouts), request.tally)
+            for request in requests
+            for job in request.jobs
+        )
         self._resolve(method, jobs, len(values), take)
         return np.split(values, np.cumsum([request.length for request in requests], dtype=int))[:-1]
 
@@ -91,12 +97,12 @@ class Engine:
             tally.seconds += cost.seconds
         return ready
 
-    def _simplest(self, method: Chosen[Any], job: Job) -> Job:
+    def _simplest(self, method: Chosen[Any], job: Job, merge_layouts: bool) -> Job:
         """The one form of all the jobs that are bound to have the same size."""
         first, second, concat, transform, step = job
         if transform and step % 1 == 0:
             job = Job(first, second, concat)
-        if second is None or concat is None or _prepares(method):
+        if second is None or concat is None or not merge_layouts:
             return job
         situation = (method, concat, first.shape, second.shape)
         if situation not in self._equivalents:
@@ -126,13 +132,13 @@ class Engine:
             tally.seconds += _NUMBER.unpack_from(stored)[0]
             take(index, stored)
 
-        def deliver(key: bytes, answer: Answer) -> None:
+        def deliver(key: bytes, value: Any, seconds: float) -> None:
             cache, askers = waiting.pop(key)
-            if answer.failure:
+            if isinstance(value, str):
                 for _, tally in askers:
-                    tally.failure = tally.failure or answer.failure
+                    tally.failure = tally.failure or value
                 return
-            fresh[key] = stored = _NUMBER.pack(answer.seconds) + _serialised(answer.value)
+            fresh[key] = stored = _NUMBER.pack(seconds) + _serialised(value)
             cache.put(key, stored)
             for index, tally in askers:
                 accept(index, tally, stored)
@@ -150,22 +156,23 @@ class Engine:
             deliver,
             lambda: self._tick(method),
         )
-        prefix, numbered = f"{method.identity}{prepare_only}", enumerate(jobs)
+        numbered = enumerate(jobs)
         while chunk := list(islice(numbered, _JOBS_A_LOOKUP)):
-            keys = [_key(prefix, job) for _, (job, _) in chunk]
+            places = [_place(method, prepare_only, job) for _, (job, _) in chunk]
             fresh.clear()
-            for cache in {self._shared, self._private}:
-                fresh |= cache.get_many(keys)
-            for key, (index, (job, tally)) in zip(keys, chunk, strict=True):
+            for lasting in (True, False):
+                fresh |= self.cache(lasting).get_many([key for key, lasts in places if lasts == lasting])
+            found: Counter[int] = Counter()
+            for (key, lasting), (index, (job, tally)) in zip(places, chunk, strict=True):
                 if key in fresh:
                     accept(index, tally, fresh[key])
-                    forecast.advance(method, method.component.seconds(job.size))
+                    found[job.size] += 1
                 elif key in waiting:
                     waiting[key][1].append((index, tally))
                 else:
-                    lasting = all(part.lasting for part in (method, job.concat, job.transform) if part)
                     waiting[key] = self.cache(lasting), [(index, tally)]
                     scheduler.add(key, job, count - index)
+            forecast.advance(method, sum(method.component.seconds(pixels) * n for pixels, n in found.items()))
         scheduler.finish()
 
     def _tick(self, method: Chosen[Method]) -> None:
@@ -191,13 +198,23 @@ def _prepares(method: Chosen[Method]) -> bool:
     return type(method.component).prepare is not Method.prepare
 
 
-def _key(prefix: str, job: Job) -> bytes:
+def _place(method: Chosen[Method], prepare_only: bool, job: Job) -> tuple[bytes, bool]:
+    """The job's key, and whether it may outlive the run. Jobs that run together lie together in the index."""
     first, second, concat, transform, step = job
-    text = (
-        f"{prefix}|{first.digest}|{second and second.digest}|{concat and concat.identity}|"
-        f"{transform and transform.identity}|{step!r}"
+    key, lasting = _family(method, prepare_only, first.digest, concat, transform)
+    if second:
+        key += b"+" + second.short_digest
+    return key + _NUMBER.pack(step) if transform else key, lasting
+
+
+@lru_cache(maxsize=64)
+def _family(
+    method: Chosen[Any], prepare_only: bool, first: str, *others: Chosen[Any] | None
+) -> tuple[bytes, bool]:
+    text = f"{prepare_only}|{first}|{[part and part.identity for part in (method, *others)]}"
+    return hashlib.sha256(text.encode()).digest()[:12], all(
+        part.lasting for part in (method, *others) if part
     )
-    return hashlib.sha256(text.encode()).digest()[:16]
 
 
 def _serialised(value: float | NDArray[Any] | None) -> bytes:

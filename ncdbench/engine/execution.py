@@ -13,7 +13,7 @@ from ncdbench import sources
 from ncdbench.api import Method
 from ncdbench.contract import checked_image, checked_number, checked_prepared
 from ncdbench.engine.memory import RecentArrays
-from ncdbench.engine.protocol import MAX_PREPARED_BYTES, Answer, Arrays, Batch, Fatal, Reply, Shipped, Task
+from ncdbench.engine.protocol import MAX_PREPARED_BYTES, Answers, Arrays, Batch, Fatal, Reply, Shipped, Task
 from ncdbench.errors import NcdbenchError, describe
 
 _DERIVED_BYTES = 48 << 20
@@ -43,14 +43,20 @@ class Executor:
         return None
 
     def run(self, batch: Batch) -> Reply:
+        answers, start = Answers(), time.perf_counter()
         try:
-            return [answer for group in self._groups(batch) for answer in self._answer(batch, group)]
+            for group in self._groups(batch):
+                self._answer(batch, group, answers)
         except TimeoutError as error:
             return Fatal(str(error) or "timed out")
+        answers.elapsed = time.perf_counter() - start
+        return answers
 
     def _groups(self, batch: Batch) -> Iterator[list[Task]]:
         """Runs of tasks that one call can take: lone images, or pairs that start alike."""
-        for _, tasks in groupby(batch.tasks, lambda task: task.second and (task.first, task.concat)):
+        for _, tasks in groupby(
+            map(Task._make, batch.tasks), lambda task: task.second and (task.first, task.concat)
+        ):
             group: list[Task] = []
             pixels = 0
             for task in tasks:
@@ -62,18 +68,20 @@ class Executor:
             if group:
                 yield group
 
-    def _answer(self, batch: Batch, group: list[Task]) -> list[Answer]:
-        start, clock = _cpu_seconds(), time.perf_counter()
+    def _answer(self, batch: Batch, group: list[Task], answers: Answers) -> None:
+        start = _cpu_seconds()
         try:
             values = self._values(batch, group)
         except TimeoutError:
             raise
         except (Exception, SystemExit) as error:
-            if len(group) == 1:
-                return [Answer(None, 0.0, time.perf_counter() - clock, describe(error))]
-            return [answer for task in group for answer in self._answer(batch, [task])]
-        seconds, elapsed = (_cpu_seconds() - start) / len(group), (time.perf_counter() - clock) / len(group)
-        return [Answer(value, seconds, elapsed) for value in values]
+            if len(group) > 1:
+                for task in group:
+                    self._answer(batch, [task], answers)
+                return
+            values = [describe(error) or type(error).__name__]
+        answers.values += values
+        answers.seconds += [(_cpu_seconds() - start) / len(group)] * len(group)
 
     def _values(self, batch: Batch, group: list[Task]) -> list[Any]:
         method, head = self._components[batch.method or ""], group[0]

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,9 +32,18 @@ class Picture:
         digest.update(image.data)
         return cls(name, digest.hexdigest(), image.shape, lambda: image, bool(image.min() == image.max()))
 
-    @property
+    @cached_property
     def size(self) -> int:
         return self.shape[0] * self.shape[1]
+
+    @cached_property
+    def short_digest(self) -> bytes:
+        return bytes.fromhex(self.digest[:24])
+
+    @cached_property
+    def array_key(self) -> str:
+        """Names what `pixels` gives."""
+        return self.digest + self.prepared_by
 
 
 class Job(NamedTuple):

@@ -40,20 +40,21 @@ class Batch:
     """None only checks that the worker has the components."""
     time_limit: float
     prepare_only: bool = False
-    tasks: list[Task] = field(default_factory=list)
+    tasks: list[tuple[Any, ...]] = field(default_factory=list)
+    """The fields of each `Task`. Plain tuples pickle ten times as fast as named ones."""
     components: dict[str, Shipped] = field(default_factory=dict)
     prepared: set[str] = field(default_factory=set)
     """The pictures that the method has already prepared."""
 
 
-class Answer(NamedTuple):
-    value: Any
-    """Bits or a distance; for `prepare_only`, an array or None."""
-    seconds: float = 0.0
-    """Of CPU time: the job's cost."""
+@dataclass
+class Answers:
+    values: list[Any] = field(default_factory=list)
+    """For each task: bits or a distance, for `prepare_only` an array or None; or why it failed, as text."""
+    seconds: list[float] = field(default_factory=list)
+    """Each task's CPU time, which is its cost."""
     elapsed: float = 0.0
     """On the clock, which is what sizes a batch: a compressor may wait on something."""
-    failure: str = ""
 
 
 class Fatal(NamedTuple):
@@ -69,4 +70,4 @@ class Crash(NamedTuple):
     hung: bool = False
 
 
-Reply = list[Answer] | Fatal | Crash
+Reply = Answers | Fatal | Crash

@@ -10,7 +10,7 @@ from ncdbench.api import Method
 from ncdbench.engine.backends import Backend
 from ncdbench.engine.jobs import Job, Picture
 from ncdbench.engine.progress import Forecast
-from ncdbench.engine.protocol import Answer, Arrays, Batch, Crash, Fatal, Reply, Shipped, Task
+from ncdbench.engine.protocol import Answers, Arrays, Batch, Crash, Fatal, Reply, Shipped
 from ncdbench.errors import SpecError, describe
 from ncdbench.identity import Chosen
 
@@ -36,7 +36,11 @@ class _Parcel:
     jobs: list[tuple[bytes, Job]] = field(default_factory=list)
     arrays: Arrays = field(default_factory=dict)
     rough_seconds: float = 0.0
+    rough_budget: float = 0.0
     array_bytes: int = 0
+    pixels_each: int = 0
+    rough_each: float = 0.0
+    """Of the latest job. Most are like the one before, so this is seldom worked out again."""
 
 
 @dataclass
@@ -47,7 +51,8 @@ class Scheduler:
     forecast: Forecast
     faults: Faults
     timeout: float | None
-    deliver: Callable[[bytes, Answer], None]
+    deliver: Callable[[bytes, Any, float], None]
+    """Takes a job's key, its value or the text of its failure, and its CPU time."""
     tick: Callable[[], None]
 
     def __post_init__(self) -> None:
@@ -55,27 +60,30 @@ class Scheduler:
         self._in_flight = 0
         self._lone_crashes: Counter[bytes] = Counter()
         self._retries: deque[tuple[bytes, Job]] = deque()
+        self._correction = self.forecast.correction(self.method)
         self._filling = self._new_parcel()
 
     def add(self, key: bytes, job: Job, jobs_left: int) -> None:
         if self.faults.fatal:
-            return self.deliver(key, Answer(None, failure=self.faults.fatal))
+            return self.deliver(key, self.faults.fatal, 0.0)
         parcel = self._filling
-        rough = self._pack(parcel, key, job)
-        correction = self.forecast.correction(self.method)
-        if (
-            correction is not None
-            and len(parcel.jobs) < _MAX_BATCH_JOBS
-            and parcel.array_bytes < _MAX_BATCH_BYTES
-        ):
-            # Batches shrink towards the end, so that the workers finish together.
-            share = jobs_left * rough * correction / (2 * self.backend.slots)
-            longest = min(_LONGEST_BATCH, parcel.batch.time_limit / 10)
-            if (parcel.rough_seconds + rough) * correction < min(longest, max(_SHORTEST_BATCH, share)):
-                return None
+        self._pack(parcel, key, job)
+        if len(parcel.jobs) == 1:
+            parcel.rough_budget = self._rough_budget(parcel, jobs_left)
+        has_room = len(parcel.jobs) < _MAX_BATCH_JOBS and parcel.array_bytes < _MAX_BATCH_BYTES
+        if has_room and parcel.rough_seconds < parcel.rough_budget:
+            return None
         self._filling = self._new_parcel()
         self._send(parcel)
         return self._wait(until_in_flight=2 * self.backend.slots - 1)
+
+    def _rough_budget(self, parcel: _Parcel, jobs_left: int) -> float:
+        """Jobs go alone until one is timed. Batches shrink near the end, so workers finish together."""
+        if not self._correction:
+            return 0.0
+        share = jobs_left * parcel.rough_each * self._correction / (2 * self.backend.slots)
+        seconds = min(_LONGEST_BATCH, parcel.batch.time_limit / 10, max(_SHORTEST_BATCH, share))
+        return seconds / self._correction - parcel.rough_each
 
     def finish(self) -> None:
         if self._filling.jobs:
@@ -87,22 +95,22 @@ class Scheduler:
         batch.method = _ship(batch, self.method)
         return _Parcel(batch)
 
-    def _pack(self, parcel: _Parcel, key: bytes, job: Job) -> float:
-        batch, component, pixels = parcel.batch, self.method.component, job.size
+    def _pack(self, parcel: _Parcel, key: bytes, job: Job) -> None:
+        batch, (first, second, concat, transform, step) = parcel.batch, job
         parcel.jobs.append((key, job))
         batch.tasks.append(
-            Task(
-                _enclose(parcel, job.first),
-                _enclose(parcel, job.second) if job.second else None,
-                _ship(batch, job.concat) if job.concat else None,
-                _ship(batch, job.transform) if job.transform else None,
-                job.step,
+            (
+                _enclose(parcel, first),
+                second and _enclose(parcel, second),
+                concat and _ship(batch, concat),
+                transform and _ship(batch, transform),
+                step,
             )
         )
-        batch.time_limit = max(batch.time_limit, self.timeout or component.time_limit(pixels))
-        rough = max(component.seconds(pixels), 1e-6)
-        parcel.rough_seconds += rough
-        return rough
+        if (pixels := job.size) != parcel.pixels_each:
+            parcel.pixels_each, parcel.rough_each = pixels, max(self.method.component.seconds(pixels), 1e-6)
+            batch.time_limit = max(batch.time_limit, self.timeout or self.method.component.time_limit(pixels))
+        parcel.rough_seconds += parcel.rough_each
 
     def _send(self, parcel: _Parcel) -> None:
         self._in_flight += 1
@@ -124,15 +132,16 @@ class Scheduler:
 
     def _retry(self, key: bytes, job: Job) -> None:
         if self.faults.fatal:
-            return self.deliver(key, Answer(None, failure=self.faults.fatal))
+            return self.deliver(key, self.faults.fatal, 0.0)
         self._pack(parcel := self._new_parcel(), key, job)
         return self._send(parcel)
 
     def _settle(self, parcel: _Parcel, reply: Reply) -> None:
-        if isinstance(reply, list):
-            self.forecast.advance(self.method, parcel.rough_seconds, sum(answer.elapsed for answer in reply))
-            for (key, _), answer in zip(parcel.jobs, reply, strict=True):
-                self.deliver(key, answer)
+        if isinstance(reply, Answers):
+            self.forecast.advance(self.method, parcel.rough_seconds, reply.elapsed)
+            self._correction = self.forecast.correction(self.method)
+            for (key, _), value, seconds in zip(parcel.jobs, reply.values, reply.seconds, strict=True):
+                self.deliver(key, value, seconds)
             return
         if isinstance(reply, Fatal):
             self.faults.fatal = self.faults.fatal or reply.reason
@@ -140,7 +149,7 @@ class Scheduler:
             self._retries.extendleft(parcel.jobs)
             return
         for key, _ in parcel.jobs:
-            self.deliver(key, Answer(None, failure=reply.reason))
+            self.deliver(key, reply.reason, 0.0)
 
     def _is_to_blame(self, parcel: _Parcel, crash: Crash) -> bool:
         """A worker can be killed from outside, so a job fails only if it crashes twice on its own."""
@@ -159,7 +168,7 @@ class Scheduler:
 
 
 def _enclose(parcel: _Parcel, picture: Picture) -> str:
-    key = picture.digest + picture.prepared_by
+    key = picture.array_key
     if key not in parcel.arrays:
         parcel.arrays[key] = array = picture.pixels()
         parcel.array_bytes += array.nbytes
