@@ -58,8 +58,19 @@ class ScreenResult(Result):
         return [pick(cell, self.columns) for cell in self.cells]
 
     def best(self) -> list[Cell]:
-        """The P and L cells, best first: by verdict, then copies right, then margin."""
-        usable = [cell for cell in self.cells if cell.verdict in ("P", "L")]
-        return sorted(
-            usable, key=lambda cell: (cell.verdict != "P", -(cell.correct or 0), -(cell.margin or 0))
-        )
+        """The P and L cells, best first: by verdict, then copies right, then margin.
+
+        Among near equals `sequence` leads, since it copes best with copies of another size.
+        """
+
+        def rank(cell: Cell) -> tuple[float, ...]:
+            margin = cell.margin or 0
+            return (
+                cell.verdict != "P",
+                -(cell.correct or 0),
+                -round(margin, 2),
+                cell.concat != "sequence",
+                -margin,
+            )
+
+        return sorted((cell for cell in self.cells if cell.verdict in ("P", "L")), key=rank)

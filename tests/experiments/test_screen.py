@@ -56,4 +56,4 @@ def test_direct_ncd_on_lena_and_barbara_fails_as_in_the_paper_except_with_patch(
     images = [data / "classic" / name for name in ("lena.png", "barbara.png")]
     result = ncdbench.screen(images, compressor=["jpeg2000", "jpeg", "tiff", "patch"], transform="direct")
     assert {cell.verdict for cell in result.cells if cell.method != "patch"} == {"B"}
-    assert (result.best()[0].method, result.best()[0].verdict) == ("patch", "P")
+    assert (result.best()[0].label, result.best()[0].verdict) == ("patch sequence direct", "P")
