@@ -164,7 +164,9 @@ def _connect(address: str) -> Any:
         import distributed
     except ImportError:
         raise SpecError("--scheduler needs Dask: install ncdbench with its `dask` extra") from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    # A lost connection is logged as tracebacks, and is reported here in one line.
+    for name in ("distributed", "distributed.client", "tornado.application"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client_class: Any = distributed.Client
         return client_class(address, timeout=_CONNECT_SECONDS, set_as_default=False)
