@@ -27,6 +27,10 @@ def checked_image(returned: object, component: Component) -> Image:
     return returned
 
 
+def prepares(method: Method) -> bool:
+    return type(method).prepare is not Method.prepare
+
+
 def checked_prepared(method: Method, image: Image) -> NDArray[Any]:
     prepared = method.prepare(image)
     if not isinstance(method, Baseline):

@@ -14,6 +14,7 @@ import platformdirs
 from ncdbench.errors import SpecError
 
 _FILE = "cache-v1.sqlite"
+_SCHEMA = "CREATE TABLE IF NOT EXISTS entries (key BLOB NOT NULL UNIQUE, value BLOB NOT NULL)"
 _KEYS_A_QUERY = 500
 _FLUSH_SECONDS = 0.5
 _MAX_PENDING_BYTES = 32 << 20
@@ -27,8 +28,8 @@ def cache_path() -> Path:
     return cache_folder() / _FILE
 
 
-def cache_files() -> list[Path]:
-    return [cache_folder() / (_FILE + suffix) for suffix in ("", "-wal", "-shm")]
+def cache_files(database: Path) -> list[Path]:
+    return [Path(f"{database}{suffix}") for suffix in ("", "-wal", "-shm")]
 
 
 def cap_megabytes() -> float:
@@ -63,8 +64,7 @@ class Cache:
                 self._database = sqlite3.connect(self._path or "", timeout=0.5)
                 self._database.executescript(
                     "PRAGMA synchronous = OFF; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;"
-                    "PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 4000000;"
-                    "CREATE TABLE IF NOT EXISTS entries (key BLOB NOT NULL UNIQUE, value BLOB NOT NULL)"
+                    "PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 4000000;" + _SCHEMA
                 )
                 return
             except (sqlite3.Error, OSError) as error:
@@ -79,14 +79,14 @@ class Cache:
             self._database.close()
         if self._path is None:
             self._database = sqlite3.connect(":memory:")
-            self._database.execute("CREATE TABLE entries (key BLOB NOT NULL UNIQUE, value BLOB NOT NULL)")
+            self._database.execute(_SCHEMA)
             return
         if _is_damage(error) and not self._replaced:
             self._notify(f"the cache in {self._path.parent} was damaged, and starts afresh")
             self._replaced = True
-            for suffix in ("", "-wal", "-shm"):
+            for file in cache_files(self._path):
                 with suppress(OSError):
-                    Path(f"{self._path}{suffix}").unlink()
+                    file.unlink()
         else:
             self._notify(f"cannot use the cache in {self._path.parent} ({error}); new sizes will not be kept")
             self._path = None

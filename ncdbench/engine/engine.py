@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ncdbench.api import Concatenation, Method
+from ncdbench.contract import prepares
 from ncdbench.engine.backends import Backend, LocalBackend, usable_cores
 from ncdbench.engine.cache import Cache, cache_path
 from ncdbench.engine.jobs import Job, Picture, Request, Tally
@@ -70,7 +71,7 @@ class Engine:
             values[index] = _NUMBER.unpack_from(stored, 8)[0]
 
         # What `prepare` does to a shape is not known here, so no layout can stand for another.
-        merge_layouts = not _prepares(method)
+        merge_layouts = not prepares(method.component)
         jobs = (
             (self._simplest(method, job, merge_layouts), request.tally)
             for request in requests
@@ -88,7 +89,7 @@ class Engine:
                 array = np.load(io.BytesIO(stored[8:]))
                 ready[index] = replace(ready[index], pixels=lambda: array, prepared_by=method.identity)
 
-        if _prepares(method):
+        if prepares(method.component):
             # A failure here recurs in the jobs that need the picture, and is reported with them.
             cost = Tally()
             self._resolve(
@@ -192,10 +193,6 @@ class Engine:
             )
             self.advice = ""
         self._listener.progress(method.label, behind / ((behind + ahead) or 1.0), seconds_left)
-
-
-def _prepares(method: Chosen[Method]) -> bool:
-    return type(method.component).prepare is not Method.prepare
 
 
 def _place(method: Chosen[Method], prepare_only: bool, job: Job) -> tuple[bytes, bool]:

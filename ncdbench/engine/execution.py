@@ -10,8 +10,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from ncdbench import sources
-from ncdbench.api import Method
-from ncdbench.contract import checked_image, checked_number, checked_prepared
+from ncdbench.contract import checked_image, checked_number, checked_prepared, prepares
 from ncdbench.engine.memory import RecentArrays
 from ncdbench.engine.protocol import MAX_PREPARED_BYTES, Answers, Arrays, Batch, Fatal, Reply, Shipped, Task
 from ncdbench.errors import NcdbenchError, describe
@@ -98,16 +97,16 @@ class Executor:
 
     def _view(self, batch: Batch, key: str, transform: str | None = None, step: float = 0.0) -> NDArray[Any]:
         image, method = self.pictures[key], self._components[batch.method or ""]
-        prepares = key not in batch.prepared and type(method).prepare is not Method.prepare
-        if not (transform or prepares):
+        unprepared = key not in batch.prepared and prepares(method)
+        if not (transform or unprepared):
             return image
-        derived_key = (key, transform, step, prepares and batch.method)
+        derived_key = (key, transform, step, unprepared and batch.method)
         if (derived := self._derived.get(derived_key)) is not None:
             return derived
         if transform:
             component = self._components[transform]
             image = checked_image(component.apply(image, step), component)
-        if prepares:
+        if unprepared:
             image = checked_prepared(method, image)
         image.flags.writeable = False
         self._derived.put(derived_key, image)

@@ -22,10 +22,10 @@ class RecentArrays:
     def put(self, key: Hashable, array: NDArray[Any]) -> None:
         if self.get(key) is None:
             self._arrays[key] = array
-            self._room -= _footprint(array)
+            self._room -= footprint(array)
         while self._room < 0 and len(self._arrays) > 1:
-            self._room += _footprint(self._arrays.popitem(last=False)[1])
+            self._room += footprint(self._arrays.popitem(last=False)[1])
 
 
-def _footprint(array: NDArray[Any]) -> int:
+def footprint(array: NDArray[Any]) -> int:
     return array.nbytes + 400

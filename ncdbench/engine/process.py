@@ -16,6 +16,7 @@ from collections import OrderedDict
 from contextlib import suppress
 from typing import IO, Any, cast
 
+from ncdbench.engine.memory import footprint
 from ncdbench.engine.protocol import Arrays, Batch, Crash, Fatal, Reply
 
 _PICTURE_BYTES = 128 << 20
@@ -84,7 +85,7 @@ class Worker:
         """The pictures that the worker lacks, and those that it should drop to make room."""
         arrivals = {key: array for key, array in arrays.items() if key not in self._held}
         for key, array in arrays.items():
-            self._held[key] = array.nbytes + 400
+            self._held[key] = footprint(array)
             self._held.move_to_end(key)
         self._held_bytes += sum(self._held[key] for key in arrivals)
         departures = []

@@ -89,8 +89,8 @@ def choose_configurations(
     return configurations
 
 
-def choose_baselines(session: Session, wanted: Specs) -> list[Configuration]:
-    return [Configuration(baseline) for baseline in session.choose(Baseline, wanted)]
+def choose_baselines(session: Session, wanted: Specs, default: Specs = None) -> list[Configuration]:
+    return [Configuration(baseline) for baseline in session.choose(Baseline, wanted, default)]
 
 
 def note_padding(

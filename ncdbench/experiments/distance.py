@@ -5,7 +5,7 @@ from typing import Unpack
 
 import numpy as np
 
-from ncdbench.api import Baseline, Compressor, Concatenation, Transform
+from ncdbench.api import Compressor, Concatenation, Transform
 from ncdbench.distances import Measure
 from ncdbench.errors import InputError
 from ncdbench.experiments.comparing import (
@@ -15,6 +15,7 @@ from ncdbench.experiments.comparing import (
     Configuration,
     Described,
     Numbers,
+    choose_baselines,
     note_flat,
     note_padding,
     optional,
@@ -57,7 +58,7 @@ def distance(
     """The distance between every two images, in both orders, and from each to itself."""
     images = source_list(images)
     with Session("distance", options) as session:
-        configurations = [Configuration(each) for each in session.choose(Baseline, baseline, [])]
+        configurations = choose_baselines(session, baseline, default=[])
         if as_list(compressor) or not configurations:
             configurations[:0] = [
                 Configuration(method, layout)

@@ -76,5 +76,6 @@ def cache(clear: bool = False) -> CacheResult:
             ) from error
         finally:
             store.close()
-    size = sum(path.stat().st_size for path in cache_files() if os.path.exists(path))  # noqa: PTH110
+    files = cache_files(cache_path())
+    size = sum(path.stat().st_size for path in files if os.path.exists(path))  # noqa: PTH110
     return CacheResult(str(cache_folder()), entries, round(size / 1e6, 2), cap_megabytes(), notes=notes)

@@ -6,7 +6,7 @@ from typing import Unpack
 
 import numpy as np
 
-from ncdbench.api import Baseline, Compressor
+from ncdbench.api import Compressor
 from ncdbench.engine.jobs import Picture
 from ncdbench.errors import InputError, require
 from ncdbench.experiments.calibration import CALIBRATION_IMAGES, calibrated_threshold
@@ -17,6 +17,7 @@ from ncdbench.experiments.comparing import (
     Configuration,
     Described,
     Numbers,
+    choose_baselines,
     choose_configurations,
     note_flat,
     note_padding,
@@ -97,7 +98,7 @@ def match(
 def _configuration(
     session: Session, compressor: Specs, transform: Specs, concat: Specs, baseline: Specs
 ) -> Configuration:
-    configurations = [Configuration(each) for each in session.choose(Baseline, baseline, [])]
+    configurations = choose_baselines(session, baseline, default=[])
     if as_list(compressor) or not configurations:
         compressors = session.choose(Compressor, compressor, DIRECT_COMPRESSOR)
         configurations += choose_configurations(session, compressors, transform, concat, DIRECT)
