@@ -38,4 +38,4 @@ def test_only_kernel_modules_import_numba():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Import | ast.ImportFrom) and "numba" in ast.unparse(node)
     }
-    assert {name for name in importers if not name.endswith("_kernel")} == {"jit"}
+    assert {name for name in importers if not name.endswith("kernel")} == {"jit"}

@@ -1,1 +1,1 @@
-"""Compressors: one module a family, and each native coder beside its kernel."""
+"""Compressors: a module for each family of library codecs, and a folder for each native coder."""

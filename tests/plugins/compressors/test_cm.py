@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from ncdbench.api import NcdbenchError
-from ncdbench_plugins.compressors import cm_kernel
 from ncdbench_plugins.compressors.cm import Cm
+from ncdbench_plugins.compressors.cm import kernel as cm_kernel
 
 CM = Cm()
 LPAQ1_BYTES = {"classic/lena.png": 158_574, "classic/barbara.png": 184_610, "kodak/kodim01.png": 267_762}

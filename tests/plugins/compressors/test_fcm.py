@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from ncdbench.api import NcdbenchError, stack
-from ncdbench_plugins.compressors import fcm_kernel, fcm_math_kernel
 from ncdbench_plugins.compressors.fcm import Fcm
+from ncdbench_plugins.compressors.fcm import kernel as fcm_kernel
+from ncdbench_plugins.compressors.fcm import math_kernel as fcm_math_kernel
 from ncdbench_plugins.lloyd_max import lloyd_max
 
 W_N_NW_NE_WW_NN = [(0, -1), (-1, 0), (-1, -1), (-1, 1), (0, -2), (-2, 0)]

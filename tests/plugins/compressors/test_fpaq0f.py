@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from ncdbench.api import NcdbenchError
-from ncdbench_plugins.compressors import fpaq0f_kernel
 from ncdbench_plugins.compressors.fpaq0f import Fpaq0f
-from ncdbench_plugins.compressors.fpaq0f_histories import histories
+from ncdbench_plugins.compressors.fpaq0f import kernel as fpaq0f_kernel
+from ncdbench_plugins.compressors.native.bit_histories import histories
 
 PUBLISHED = {
     vector["input"]: vector

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from ncdbench.api import stack
-from ncdbench_plugins.compressors import jbig_kernel
 from ncdbench_plugins.compressors.jbig import Jbig
+from ncdbench_plugins.compressors.jbig import kernel as jbig_kernel
 
 JBIG = Jbig()
 needs_jbigkit = pytest.mark.skipif(

@@ -8,7 +8,7 @@ SOURCES = {
     "__init__.py": "",
     "constants.py": "STEP = 1",
     "step_kernel.py": """
-from ncdbench_plugins.compressors.jit import inline
+from ncdbench_plugins.compressors.native.jit import inline
 from coder.constants import STEP
 
 @inline
@@ -17,7 +17,7 @@ def step(value):
 """,
     "inner/__init__.py": "",
     "inner/loop_kernel.py": """
-from ncdbench_plugins.compressors.jit import kernel
+from ncdbench_plugins.compressors.native.jit import kernel
 from ..step_kernel import step
 
 @kernel

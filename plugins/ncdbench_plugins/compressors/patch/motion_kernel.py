@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ncdbench_plugins.compressors.jit import lean_kernel
+from ncdbench_plugins.compressors.native.jit import lean_kernel
 from ncdbench_plugins.compressors.patch.plane_kernel import Plane
 
 REACH = 4

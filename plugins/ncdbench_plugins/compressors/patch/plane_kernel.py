@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ncdbench_plugins.compressors.jit import inline, lean_kernel
+from ncdbench_plugins.compressors.native.jit import inline, lean_kernel
 
 Plane = NDArray[np.float32]
 Affine = NDArray[np.float64]

@@ -7,7 +7,7 @@ steps a pixel, and its 16-bit probabilities would part the stream's length from 
 import numpy as np
 from numpy.typing import NDArray
 
-from ncdbench_plugins.compressors.jit import lean_kernel
+from ncdbench_plugins.compressors.native.jit import lean_kernel
 
 MEASURE, WRITE, READ = range(3)
 PRECISION = 24

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ncdbench_plugins.compressors.jit import inline, lean_kernel
+from ncdbench_plugins.compressors.native.jit import inline, lean_kernel
 from ncdbench_plugins.compressors.patch.plane_kernel import Affine, Plane, clamp
 
 Directions = NDArray[np.int16]

@@ -19,12 +19,12 @@ class Jbig(Compressor):
         self.bits(np.zeros((1, 1), np.uint8))
 
     def bits(self, image: Image) -> float:
-        from ncdbench_plugins.compressors.jbig_kernel import size
+        from ncdbench_plugins.compressors.jbig.kernel import size
 
         return 8.0 * size(image)
 
     def encode(self, image: Image) -> bytes:
-        from ncdbench_plugins.compressors.jbig_kernel import encode
+        from ncdbench_plugins.compressors.jbig.kernel import encode
 
         return encode(image)
 

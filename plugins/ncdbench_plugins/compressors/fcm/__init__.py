@@ -10,7 +10,7 @@ from ncdbench.api import Compressor, Image, Shape, hookimpl, require
 from ncdbench_plugins.lloyd_max import lloyd_max
 
 if TYPE_CHECKING:
-    from ncdbench_plugins.compressors.fcm_kernel import Mixture
+    from ncdbench_plugins.compressors.fcm.kernel import Mixture
 
 HIGHEST_ORDER = 24
 _MOST_COUNTERS = 2**25
@@ -67,7 +67,7 @@ class Fcm(Compressor):
         return self._mixture().decode(data, shape)
 
     def _mixture(self) -> "Mixture":
-        from ncdbench_plugins.compressors.fcm_kernel import Mixture
+        from ncdbench_plugins.compressors.fcm.kernel import Mixture
 
         return Mixture.untrained(self.orders, self.levels, self.alpha, self.gamma)
 

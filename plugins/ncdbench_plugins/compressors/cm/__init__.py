@@ -19,17 +19,17 @@ class Cm(ByteCompressor):
         self.stream_bits(b"", [b""])
 
     def stream_bits(self, prefix: bytes, streams: Sequence[bytes]) -> list[float]:
-        from ncdbench_plugins.compressors.cm_kernel import sizes
+        from ncdbench_plugins.compressors.cm.kernel import sizes
 
         return [8.0 * size for size in sizes(prefix, streams)]
 
     def compress(self, data: bytes) -> bytes:
-        from ncdbench_plugins.compressors.cm_kernel import compress
+        from ncdbench_plugins.compressors.cm.kernel import compress
 
         return compress(data)
 
     def decompress(self, data: bytes) -> bytes:
-        from ncdbench_plugins.compressors.cm_kernel import decompress
+        from ncdbench_plugins.compressors.cm.kernel import decompress
 
         return decompress(data)
 

@@ -8,9 +8,9 @@ import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros
 from numpy.typing import NDArray
 
-from ncdbench_plugins.compressors.arithmetic_kernel import Bytes
-from ncdbench_plugins.compressors.jbig_states import STATES
-from ncdbench_plugins.compressors.jit import inline
+from ncdbench_plugins.compressors.jbig.states import STATES
+from ncdbench_plugins.compressors.native.arithmetic_kernel import Bytes
+from ncdbench_plugins.compressors.native.jit import inline
 
 Words = NDArray[np.uint32]
 Encoder = tuple[int, int, int, int]

@@ -7,8 +7,8 @@ whose hash makes them an anchor, about one in 256, and so remembers hundreds of 
 import numpy as np
 from numpy.typing import NDArray
 
-from ncdbench_plugins.compressors.arithmetic_kernel import Bytes
-from ncdbench_plugins.compressors.jit import inline
+from ncdbench_plugins.compressors.native.arithmetic_kernel import Bytes
+from ncdbench_plugins.compressors.native.jit import inline
 
 Places = NDArray[np.uint32]
 Match = tuple[int, int, int]

@@ -10,9 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ncdbench_plugins.compressors.arithmetic_kernel import Bytes
-from ncdbench_plugins.compressors.fpaq0f_model import NODES, Model, adapted, flag_probabilities, untrained
-from ncdbench_plugins.compressors.fpaq0f_vector_kernel import (
+from ncdbench_plugins.compressors.fpaq0f.model import NODES, Model, adapted, flag_probabilities, untrained
+from ncdbench_plugins.compressors.fpaq0f.vector_kernel import (
     LANES,
     Memory,
     Variable,
@@ -22,7 +21,8 @@ from ncdbench_plugins.compressors.fpaq0f_vector_kernel import (
     traced,
     vector,
 )
-from ncdbench_plugins.compressors.jit import lean_kernel
+from ncdbench_plugins.compressors.native.arithmetic_kernel import Bytes
+from ncdbench_plugins.compressors.native.jit import lean_kernel
 
 Table = NDArray[np.uint32]
 

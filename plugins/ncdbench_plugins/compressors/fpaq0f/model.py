@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ncdbench_plugins.compressors.fpaq0f_histories import histories
+from ncdbench_plugins.compressors.native.bit_histories import histories
 
 Model = NDArray[np.uint32]
 

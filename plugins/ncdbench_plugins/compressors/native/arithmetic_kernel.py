@@ -17,7 +17,7 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from ncdbench_plugins.compressors.jit import inline
+from ncdbench_plugins.compressors.native.jit import inline
 
 Bytes = NDArray[np.uint8]
 Coder = tuple[int, int, int, int]

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ncdbench.api import NcdbenchError
-from ncdbench_plugins.compressors.arithmetic_kernel import (
+from ncdbench_plugins.compressors.cm.match_kernel import NO_MATCH, Match, follow
+from ncdbench_plugins.compressors.cm.model_kernel import Model, learn, predict, start_half_byte, trust_in
+from ncdbench_plugins.compressors.native.arithmetic_kernel import (
     NEW_ENCODER,
     NOWHERE,
     Bytes,
@@ -17,9 +19,7 @@ from ncdbench_plugins.compressors.arithmetic_kernel import (
     start_decoder,
     written,
 )
-from ncdbench_plugins.compressors.cm_match_kernel import NO_MATCH, Match, follow
-from ncdbench_plugins.compressors.cm_model_kernel import Model, learn, predict, start_half_byte, trust_in
-from ncdbench_plugins.compressors.jit import lean_kernel
+from ncdbench_plugins.compressors.native.jit import lean_kernel
 
 Progress = tuple[Coder, Match, int]
 """All the state but the model's tables. Its last part is the latest eight bytes."""

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ncdbench_plugins.compressors.jit import inline
+from ncdbench_plugins.compressors.native.jit import inline
 
 _MANTISSA_BITS = 52
 _BIAS = 1023

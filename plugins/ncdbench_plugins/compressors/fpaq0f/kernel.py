@@ -3,7 +3,8 @@
 import numpy as np
 
 from ncdbench.api import NcdbenchError
-from ncdbench_plugins.compressors.arithmetic_kernel import (
+from ncdbench_plugins.compressors.fpaq0f.model import FLAG, NODES, Model, adapted, untrained
+from ncdbench_plugins.compressors.native.arithmetic_kernel import (
     Bytes,
     decode_bit,
     encode_bit,
@@ -13,8 +14,7 @@ from ncdbench_plugins.compressors.arithmetic_kernel import (
     start_encoder,
     written,
 )
-from ncdbench_plugins.compressors.fpaq0f_model import FLAG, NODES, Model, adapted, untrained
-from ncdbench_plugins.compressors.jit import inline, kernel, lean_kernel
+from ncdbench_plugins.compressors.native.jit import inline, kernel, lean_kernel
 
 _adapted = inline(adapted)
 

@@ -18,17 +18,17 @@ class Fpaq0f(ByteCompressor):
         self.stream_bits(b"\0", [b"\0"] * 8)  # One stream alone and eight together have a kernel each.
 
     def stream_bits(self, prefix: bytes, streams: Sequence[bytes]) -> list[float]:
-        from ncdbench_plugins.compressors.fpaq0f_size_kernel import sizes
+        from ncdbench_plugins.compressors.fpaq0f.size_kernel import sizes
 
         return [8.0 * size for size in sizes(prefix, streams)]
 
     def compress(self, data: bytes) -> bytes:
-        from ncdbench_plugins.compressors.fpaq0f_kernel import compress
+        from ncdbench_plugins.compressors.fpaq0f.kernel import compress
 
         return compress(data)
 
     def decompress(self, data: bytes) -> bytes:
-        from ncdbench_plugins.compressors.fpaq0f_kernel import decompress
+        from ncdbench_plugins.compressors.fpaq0f.kernel import decompress
 
         return decompress(data)
 

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ncdbench.api import Image, NcdbenchError, Shape, require
-from ncdbench_plugins.compressors.arithmetic_kernel import (
+from ncdbench_plugins.compressors.fcm.math_kernel import exp2, log2
+from ncdbench_plugins.compressors.native.arithmetic_kernel import (
     Bytes,
     decode_bit,
     encode_bit,
@@ -20,8 +21,7 @@ from ncdbench_plugins.compressors.arithmetic_kernel import (
     start_encoder,
     written,
 )
-from ncdbench_plugins.compressors.fcm_math_kernel import exp2, log2
-from ncdbench_plugins.compressors.jit import inline, kernel, lean_kernel
+from ncdbench_plugins.compressors.native.jit import inline, kernel, lean_kernel
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int32]

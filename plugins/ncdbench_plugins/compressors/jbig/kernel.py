@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ncdbench.api import Image
-from ncdbench_plugins.compressors.arithmetic_kernel import NOWHERE, Bytes, written
-from ncdbench_plugins.compressors.jbig_qm_kernel import (
+from ncdbench_plugins.compressors.jbig.qm_kernel import (
     NEW_CONTEXT,
     SUCCESSORS,
     Words,
@@ -15,7 +14,8 @@ from ncdbench_plugins.compressors.jbig_qm_kernel import (
     finish_stripe,
     start_stripe,
 )
-from ncdbench_plugins.compressors.jit import inline, lean_kernel
+from ncdbench_plugins.compressors.native.arithmetic_kernel import NOWHERE, Bytes, written
+from ncdbench_plugins.compressors.native.jit import inline, lean_kernel
 
 Decisions = NDArray[np.uint16]
 

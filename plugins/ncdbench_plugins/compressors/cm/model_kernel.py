@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ncdbench_plugins.compressors.arithmetic_kernel import Bytes
-from ncdbench_plugins.compressors.cm_match_kernel import LONGEST, Places, new_places, scatter
-from ncdbench_plugins.compressors.fpaq0f_histories import histories
-from ncdbench_plugins.compressors.jit import inline
+from ncdbench_plugins.compressors.cm.match_kernel import LONGEST, Places, new_places, scatter
+from ncdbench_plugins.compressors.native.arithmetic_kernel import Bytes
+from ncdbench_plugins.compressors.native.bit_histories import histories
+from ncdbench_plugins.compressors.native.jit import inline
 
 Cells = NDArray[np.uint32]
 

@@ -1,0 +1,1 @@
+"""What the native coders share: compilation, the binary arithmetic coder and bit histories."""
