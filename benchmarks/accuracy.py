@@ -9,9 +9,9 @@ import numpy as np
 
 import ncdbench
 from ncdbench.api import Attack, Image
-from ncdbench.experiments.suites import SUITES
-from ncdbench.registry import Registry
-from ncdbench.specs import split_chain
+from ncdbench.components.defaults import SUITES
+from ncdbench.components.registry import Registry
+from ncdbench.components.specs import split_chain
 
 
 def sizes(data: Path, scratch: Path) -> Iterator[dict[str, str]]:

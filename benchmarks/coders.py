@@ -9,7 +9,7 @@ import inputs
 
 import ncdbench
 from ncdbench.api import Compressor, Image
-from ncdbench.registry import Registry
+from ncdbench.components.registry import Registry
 
 
 def fastest(work: Callable[[], object], repeats: int = 3) -> float:

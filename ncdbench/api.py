@@ -14,7 +14,8 @@ import pluggy
 from numpy.typing import NDArray
 
 from ncdbench.errors import NcdbenchError, require
-from ncdbench.scans import Scan, from_stream, to_stream
+from ncdbench.foundation.scans import Scan, from_stream, to_stream
+from ncdbench.foundation.source_hash import module_hash
 
 __all__ = [
     "Attack",
@@ -30,6 +31,7 @@ __all__ = [
     "Shape",
     "Transform",
     "hookimpl",
+    "module_hash",
     "ncd_from_sizes",
     "pad",
     "require",
@@ -189,6 +191,10 @@ class Baseline(Method):
     def distances(self, candidate: NDArray[Any], queries: Sequence[NDArray[Any]]) -> list[float]:
         """`distance` to each query. Override it if several at once are faster."""
         return [self.distance(candidate, query) for query in queries]
+
+    def distance_matrix(self, candidates: Sequence[NDArray[Any]], queries: Sequence[NDArray[Any]]) -> Any:
+        """A row of `distances` for each candidate. Override it if a whole block at once is faster."""
+        return [self.distances(candidate, queries) for candidate in candidates]
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from ncdbench.api import (
     Transform,
     stack,
 )
-from ncdbench.contract import checked_image, checked_number, checked_prepared
+from ncdbench.components.output_checks import checked_image, checked_number, checked_prepared
 from ncdbench.errors import NcdbenchError, SpecError, describe
 
 __all__ = ["assert_conforms", "check"]
@@ -93,21 +93,14 @@ def _outputs(component: Any, image: Image) -> list[Any]:
     if isinstance(component, Compressor):
         prepared = checked_prepared(component, image)
         joint = component.bits_after(prepared, [prepared])[0]
-        return [
-            prepared,
-            checked_number(component, component.bits(prepared)),
-            checked_number(component, joint),
-        ]
+        return [prepared, *(checked_number(component, bits) for bits in (component.bits(prepared), joint))]
     if isinstance(component, Baseline):
         prepared = checked_prepared(component, image)
         distances = component.distances(prepared, [prepared, checked_prepared(component, other)])
         return [prepared, *(checked_number(component, each) for each in distances)]
     if isinstance(component, Transform):
         moved = checked_image(component.apply(image, 0.3), component)
-        _expect(
-            moved.shape == image.shape,
-            f"turned shape {image.shape} into {moved.shape}; it must keep the size",
-        )
+        _expect(moved.shape == image.shape, f"turned {image.shape} into {moved.shape}; it must keep the size")
         return [moved]
     if isinstance(component, Concatenation):
         return [checked_image(component.join(image, second), component) for second in (image, other)]

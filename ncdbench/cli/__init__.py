@@ -3,25 +3,15 @@
 import io
 import logging
 import os
+import pkgutil
 import sys
+from importlib import import_module
 from typing import Annotated, cast
 
 import typer
 
 from ncdbench import __version__
-from ncdbench.cli import (
-    cache,
-    distance,
-    match,
-    normality,
-    plugins,
-    report,
-    reproduce,
-    retrieval,
-    robustness,
-    screen,
-    signature,
-)
+from ncdbench.cli import commands
 from ncdbench.cli.console import say
 from ncdbench.errors import NcdbenchError, SpecError
 
@@ -31,20 +21,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
-    screen.screen,
-    normality.normality,
-    distance.distance,
-    signature.signature,
-    robustness.robustness,
-    retrieval.retrieval,
-    match.match,
-    reproduce.reproduce,
-    report.report,
-    cache.cache,
-):
-    app.command()(command)
-app.add_typer(plugins.app, name="plugins")
+for name in (module.name for module in pkgutil.iter_modules(commands.__path__)):
+    command = getattr(import_module(f"{commands.__name__}.{name}"), name)
+    app.add_typer(command, name=name) if isinstance(command, typer.Typer) else app.command()(command)
 
 
 def _show_version(wanted: bool) -> None:

@@ -9,7 +9,7 @@ import typer
 
 def _completer(kind: str) -> Callable[[str], list[str]]:
     def complete(incomplete: str) -> list[str]:
-        from ncdbench.registry import Registry
+        from ncdbench.components.registry import Registry
 
         return [name for each, name in Registry().entries if each == kind and name.startswith(incomplete)]
 

@@ -8,21 +8,19 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
-from ncdbench import reports
 from ncdbench.cli.console import messages, say
-from ncdbench.engine.progress import Listener
 from ncdbench.errors import NcdbenchError, SpecError, require
+from ncdbench.reports.formats import PICTURES
 from ncdbench.reports.terminal import Printer
 from ncdbench.reports.text import duration, printable
-from ncdbench.results import Result
+from ncdbench.runs.listener import Listener
+from ncdbench.runs.result import Result
 
 
 class Delivery(Listener):
     def __init__(self, format: str | None, targets: Iterable[Path] | None, plot: str | None = None) -> None:
         self._format = format or "table"
-        self._targets = {
-            path: plot if path.suffix.lower() in reports.PICTURES else None for path in targets or ()
-        }
+        self._targets = {path: plot if path.suffix.lower() in PICTURES else None for path in targets or ()}
         require(
             not plot or any(self._targets.values()), "--plot needs a picture to write, such as -o plot.png"
         )
@@ -40,9 +38,9 @@ class Delivery(Listener):
         )
         self._task = self._bar.add_task("", total=1, left="")
 
-    def check_targets(self, kind: str) -> None:
+    def check_targets(self, kind: type[Result]) -> None:
         for target, plot in self._targets.items():
-            reports.check_target(target, kind, plot)
+            kind.check_target(target, plot)
 
     def begun(self, result: Result) -> None:
         inputs = (Path(each.name).resolve() for each in result.provenance.inputs)
@@ -65,16 +63,16 @@ class Delivery(Listener):
         say("note", message)
 
     def partial(self, result: Result) -> None:
-        if self._format == "table":
+        if self._format == "table" and (preview := result.preview()):
             self.hide_progress()
-            self._printer.update(result)
+            self._printer.update(preview)
 
     def show(self, result: Result) -> None:
         self.hide_progress()
         if self._format == "table":
-            self._printer.finish(result)
+            self._printer.finish(result.document())
         else:
-            sys.stdout.buffer.write(reports.render(result, self._format).encode())
+            sys.stdout.buffer.write(result.render(self._format).encode())
             sys.stdout.buffer.flush()
         if self._format in ("csv", "json"):
             for note in result.notes:
@@ -88,7 +86,7 @@ class Delivery(Listener):
         errors = []
         for target, plot in self._targets.items():
             try:
-                reports.save(result, target, plot)
+                result.save(target, plot)
             except NcdbenchError as error:
                 errors.append(str(error))
         self.show(result)

@@ -1,24 +1,22 @@
-"""Gives every experiment's command the shared options, and runs it."""
+"""Gives every task's command the shared options, and runs it."""
 
 import inspect
 import signal
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import typer
 
+import ncdbench
 from ncdbench.cli import options
 from ncdbench.cli.console import say
 from ncdbench.errors import SpecError
 
-if TYPE_CHECKING:
-    from ncdbench.results import Result
-
 _INTERRUPTED = 130
 
 
-def experiment(command: Callable[..., "Result"]) -> Callable[..., None]:
-    """The command declares its own options, and passes `**shared` on to its Python call."""
+def runs_task(command: Callable[..., None]) -> Callable[..., None]:
+    """The command only declares its own options. They go, by name, to the Python call of the same name."""
 
     def run(
         *,
@@ -34,37 +32,27 @@ def experiment(command: Callable[..., "Result"]) -> Callable[..., None]:
         format: options.Format = None,
         output: options.Output = None,
         plot: options.Plot = None,
-        **own: Any,
+        **given: Any,
     ) -> None:
         from ncdbench.cli.output import Delivery
-        from ncdbench.experiments.dry_run import estimate
-        from ncdbench.experiments.session import Interrupted
+        from ncdbench.tasks import result_classes
 
-        delivery = Delivery(format, output, plot)
-        delivery.check_targets(command.__name__)
-        shared: dict[str, Any] = {
-            "prepare": prepare,
-            "seed": seed,
-            "value_range": _parse_range(value_range),
-            "plugin": plugin,
-        }
-        shared |= {
-            "jobs": jobs,
-            "cache": not no_cache,
-            "scheduler": scheduler,
-            "timeout": timeout,
-            "listener": delivery,
-        }
+        delivery, call = Delivery(format, output, plot), getattr(ncdbench, command.__name__)
+        delivery.check_targets(result_classes()[command.__name__])
+        given |= {"prepare": prepare, "seed": seed, "plugin": plugin, "value_range": _range(value_range)}
+        given |= {"jobs": jobs, "cache": not no_cache, "scheduler": scheduler, "timeout": timeout}
+        # Options that were left out keep the Python call's defaults.
+        given = {name: value for name, value in given.items() if value not in (None, [])}
         # A batch system's polite kill should keep as much as Ctrl-C does.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             if dry_run:
-                delivery.show(estimate(command, **own, **shared))
+                delivery.show(call(**given, listener=delivery, dry_run=True))
                 if output:
                     say("note", "a dry run writes no file.")
             else:
-                delivery.deliver(command(**own, **shared))
-        except Interrupted as stopped:
+                delivery.deliver(call(**given, listener=delivery))
+        except ncdbench.Interrupted as stopped:
             delivery.show(stopped.result)
             unsaved = " No file was written." if output else ""
             say("note", f"stopped.{unsaved}" + ("" if no_cache else " The same command resumes."))
@@ -80,7 +68,7 @@ def experiment(command: Callable[..., "Result"]) -> Callable[..., None]:
     return run
 
 
-def _parse_range(text: str | None) -> tuple[float, float] | None:
+def _range(text: str | None) -> tuple[float, float] | None:
     if text is None:
         return None
     try:
@@ -88,8 +76,3 @@ def _parse_range(text: str | None) -> tuple[float, float] | None:
     except ValueError:
         raise SpecError(f"--range takes LOW:HIGH, such as 0:4095, not {text!r}") from None
     return low, high
-
-
-def given(**values: Any) -> dict[str, Any]:
-    """Options that were left out keep the Python call's defaults."""
-    return {name: value for name, value in values.items() if value is not None}

@@ -1,1 +1,1 @@
-"""Deduplicates, caches, schedules and runs the jobs that experiments ask for."""
+"""Looks up, computes and stores sizes, a block of pairs at a time."""

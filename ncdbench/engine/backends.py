@@ -1,6 +1,5 @@
 """Where batches run."""
 
-import os
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol
@@ -21,10 +20,6 @@ class Backend(Protocol):
         """Called often while the engine waits. Raises if the work can never finish."""
 
     def close(self) -> None: ...
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class LocalBackend:

@@ -13,10 +13,16 @@ import platformdirs
 
 from ncdbench.errors import SpecError
 
-_FILE = "cache-v1.sqlite"
-_SCHEMA = "CREATE TABLE IF NOT EXISTS entries (key BLOB NOT NULL UNIQUE, value BLOB NOT NULL)"
+SHARES = {"items": 0.75, "pairs": 0.25}
+"""Each has its own file and share of the cap, so that pairs never push out what is known of single items."""
+
+_SCHEMA = (
+    "CREATE TABLE IF NOT EXISTS entries (key BLOB NOT NULL, value BLOB NOT NULL);"
+    "CREATE INDEX IF NOT EXISTS by_key ON entries (key)"
+)
 _KEYS_A_QUERY = 500
 _FLUSH_SECONDS = 0.5
+_BUSY_SECONDS = 5
 _MAX_PENDING_BYTES = 32 << 20
 
 
@@ -24,12 +30,12 @@ def cache_folder() -> Path:
     return Path(os.environ.get("NCDBENCH_CACHE_DIR") or platformdirs.user_cache_path("ncdbench")).expanduser()
 
 
-def cache_path() -> Path:
-    return cache_folder() / _FILE
+def cache_path(part: str) -> Path:
+    return cache_folder() / f"{part}-v2.sqlite"
 
 
 def cache_files(database: Path) -> list[Path]:
-    return [Path(f"{database}{suffix}") for suffix in ("", "-wal", "-shm")]
+    return [Path(f"{database}{suffix}") for suffix in ("", "-journal")]
 
 
 def cap_megabytes() -> float:
@@ -46,40 +52,37 @@ def _checksum(key: bytes, value: bytes) -> bytes:
 
 
 class Cache:
-    """Without a path it is private, and lasts until it is closed."""
+    """With no part of `SHARES` it is private, and lasts until it is closed. A key can hold many values."""
 
-    def __init__(self, path: Path | None, notify: Callable[[str], None] = lambda message: None) -> None:
-        self._path, self._notify, self._cap = path, notify, cap_megabytes() * 1e6
-        self._pending: dict[bytes, bytes] = {}
+    def __init__(self, part: str | None, notify: Callable[[str], None] = lambda message: None) -> None:
+        self._path, self._notify = cache_path(part) if part else None, notify
+        self._cap = cap_megabytes() * 1e6 * SHARES.get(part or "", 1)
+        self._pending: dict[bytes, list[bytes]] = {}
         self._pending_bytes = 0
         self._flush_at = time.monotonic() + _FLUSH_SECONDS
         self._replaced = False
         self._open()
 
     def _open(self) -> None:
-        for attempts_left in reversed(range(10)):
-            try:
-                if self._path:
-                    self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-                self._database = sqlite3.connect(self._path or "", timeout=0.5)
-                self._database.executescript(
-                    "PRAGMA synchronous = OFF; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;"
-                    "PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 4000000;" + _SCHEMA
-                )
-                return
-            except (sqlite3.Error, OSError) as error:
-                if not (attempts_left and _is_busy(error)):
-                    self._recover(error)
-                    return
-                time.sleep(0.05)  # Two runs that start together both try to create the file.
+        try:
+            if self._path:
+                self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            self._database = sqlite3.connect(self._path or "", timeout=_BUSY_SECONDS, check_same_thread=False)
+            # SQLite's default journal, since WAL needs shared memory, which network file systems lack.
+            self._database.executescript(
+                "PRAGMA synchronous = OFF; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA cache_size = -32000;"
+                + _SCHEMA
+            )
+        except (sqlite3.Error, OSError) as error:
+            self._recover(error)
 
     def _recover(self, error: Exception) -> None:
         """Start a damaged file afresh; after any other trouble, go on without it."""
         if hasattr(self, "_database"):
             self._database.close()
         if self._path is None:
-            self._database = sqlite3.connect(":memory:")
-            self._database.execute(_SCHEMA)
+            self._database = sqlite3.connect(":memory:", check_same_thread=False)
+            self._database.executescript(_SCHEMA)
             return
         if _is_damage(error) and not self._replaced:
             self._notify(f"the cache in {self._path.parent} was damaged, and starts afresh")
@@ -92,8 +95,9 @@ class Cache:
             self._path = None
         self._open()
 
-    def get_many(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
-        found = {}
+    def get_many(self, keys: Sequence[bytes]) -> list[tuple[bytes, bytes]]:
+        """Each value of each key, with its key."""
+        found = []
         try:
             for start in range(0, len(keys), _KEYS_A_QUERY):
                 some = keys[start : start + _KEYS_A_QUERY]
@@ -102,18 +106,16 @@ class Cache:
                 )
                 for key, stored in self._database.execute(query, some):
                     if isinstance(key, bytes) and stored and stored[:4] == _checksum(key, stored[4:]):
-                        found[key] = stored[4:]
+                        found.append((key, stored[4:]))
         except sqlite3.Error as error:
             if not _is_busy(error):
                 self._recover(error)
-        return found | {key: self._pending[key] for key in keys if key in self._pending}
-
-    def get(self, key: bytes) -> bytes | None:
-        return self.get_many([key]).get(key)
+        return found + [(key, value) for key in keys for value in self._pending.get(key, ())]
 
     def put(self, key: bytes, value: bytes) -> None:
-        self._pending[key] = value
+        self._pending.setdefault(key, []).append(value)
         self._pending_bytes += len(value) + 100
+        self.flush_if_due()
 
     def flush_if_due(self) -> None:
         if time.monotonic() > self._flush_at or self._pending_bytes > _MAX_PENDING_BYTES:
@@ -125,8 +127,12 @@ class Cache:
             return
         try:
             with self._database:
-                rows = ((key, _checksum(key, value) + value) for key, value in self._pending.items())
-                self._database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?)", rows)
+                rows = (
+                    (key, _checksum(key, value) + value)
+                    for key, values in self._pending.items()
+                    for value in values
+                )
+                self._database.executemany("INSERT INTO entries VALUES (?, ?)", rows)
             self._pending, self._pending_bytes = {}, 0
             if self._path:
                 self._evict()
@@ -157,7 +163,7 @@ class Cache:
 
     def clear(self) -> None:
         """In place, so that a run that shares the file carries on."""
-        self._database.executescript("PRAGMA busy_timeout = 10000; DELETE FROM entries; VACUUM")
+        self._database.executescript("DELETE FROM entries; VACUUM")
 
     def close(self) -> None:
         self.flush()

@@ -4,7 +4,6 @@ import logging
 import time
 import uuid
 import warnings
-from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -13,14 +12,16 @@ from typing import Any
 import numpy as np
 
 from ncdbench import __version__
+from ncdbench.engine.execution import core_hash
 from ncdbench.engine.process import Crew
 from ncdbench.engine.protocol import Answers, Arrays, Batch, Crash, Reply, Shipped
 from ncdbench.errors import NcdbenchError, SpecError, describe
+from ncdbench.foundation.recent import Recent
 
 _CONNECT_SECONDS = 10
 _SURVEY_SECONDS = 2
 _PATIENCE_SECONDS = 600
-_PICTURE_BYTES = 256 << 20
+_ITEM_BYTES = 256 << 20
 
 _crews: dict[str, Crew] = {}
 """On a Dask worker: the processes of each run."""
@@ -30,9 +31,11 @@ def _run(run: str, batch: Batch, keys: list[str], *arrays: Any) -> Reply:
     return _crews.setdefault(run, Crew()).run(batch, dict(zip(keys, arrays, strict=True)))
 
 
-def _objection(run: str, version: str, components: dict[str, Shipped]) -> str:
+def _objection(run: str, version: str, core: str, components: dict[str, Shipped]) -> str:
     if version != __version__:
         return f"it has ncdbench {__version__}, not {version}"
+    if core != core_hash():
+        return "its ncdbench was built from other source"
     reply = _run(run, Batch(None, 60, components=components), [])
     return "" if isinstance(reply, Answers) else reply.reason
 
@@ -64,8 +67,7 @@ class DaskBackend:
         self._components: dict[str, Shipped] = {}
         self._objections: dict[str, str] = {}
         self._accepted: list[str] = []
-        self._pictures: OrderedDict[str, tuple[Any, int]] = OrderedDict()
-        self._picture_bytes = 0
+        self._uploads: Recent[str, Any] = Recent(_ITEM_BYTES)
         self._allowed_workers: dict[Any, list[str]] = {}
         self._surveyed = self._last_staffed = time.monotonic()
         with _talking_to_dask():
@@ -82,9 +84,9 @@ class DaskBackend:
         while not self._accepted:
             time.sleep(0.2)
             self.watch()
-        pictures = [self._picture(key, array) for key, array in arrays.items()]
+        uploads = [self._uploaded(key, array) for key, array in arrays.items()]
         call = partial(_run, self._run, batch, list(arrays))
-        future = self._client.submit(call, *pictures, key=f"batch-{uuid.uuid4().hex}", workers=self._accepted)
+        future = self._client.submit(call, *uploads, key=f"batch-{uuid.uuid4().hex}", workers=self._accepted)
         self._allowed_workers[future] = self._accepted
 
         def finished(done: Any) -> None:
@@ -97,19 +99,15 @@ class DaskBackend:
 
         future.add_done_callback(finished)
 
-    def _picture(self, key: str, array: Any) -> Any:
+    def _uploaded(self, key: str, array: Any) -> Any:
         """A task, since scattered data dies with the worker that holds it."""
-        if key not in self._pictures:
-            name = f"picture-{uuid.uuid4().hex}"
+        if (future := self._uploads.get(key)) is None:
+            name = f"item-{uuid.uuid4().hex}"
             future = self._client.submit(
                 np.asarray, array, key=name, workers=self._accepted, allow_other_workers=True
             )
-            self._pictures[key] = future, array.nbytes
-            self._picture_bytes += array.nbytes
-        self._pictures.move_to_end(key)
-        while self._picture_bytes > _PICTURE_BYTES and len(self._pictures) > 1:
-            self._picture_bytes -= self._pictures.popitem(last=False)[1][1]
-        return self._pictures[key][0]
+            self._uploads.put(key, future, array.nbytes)
+        return future
 
     def watch(self) -> None:
         if time.monotonic() > self._surveyed + _SURVEY_SECONDS:
@@ -139,7 +137,7 @@ class DaskBackend:
             )
 
     def _vet(self, addresses: list[str]) -> None:
-        arguments = (self._run, __version__, self._components)
+        arguments = (self._run, __version__, core_hash(), self._components)
         answers = self._client.run(_objection, *arguments, workers=addresses, on_error="return")
         present = self._client.scheduler_info(n_workers=-1)["workers"]
         for address in answers.keys() & present.keys():
@@ -153,7 +151,7 @@ class DaskBackend:
             if self._client.status == "running":
                 self._client.cancel(list(self._allowed_workers))
                 self._client.run(_dismiss, self._run, on_error="ignore", callback_timeout=1.5)
-        self._pictures.clear()
+        self._uploads = Recent(0)
         if self._owns_client:
             with suppress(Exception):
                 self._client.close(timeout=1)

@@ -3,17 +3,19 @@
 import os
 import pickle
 import time
-from collections.abc import Iterator
-from itertools import groupby
+from functools import cache
+from itertools import pairwise
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
-from ncdbench import sources
-from ncdbench.contract import checked_image, checked_number, checked_prepared, prepares
-from ncdbench.engine.memory import RecentArrays
-from ncdbench.engine.protocol import MAX_PREPARED_BYTES, Answers, Arrays, Batch, Fatal, Reply, Shipped, Task
+from ncdbench.api import Baseline
+from ncdbench.components.output_checks import checked_image, checked_numbers, checked_prepared, prepares
+from ncdbench.engine.protocol import ALONE, MAX_PREPARED_BYTES, Answers, Arrays, Batch, Fatal, Reply, Shipped
 from ncdbench.errors import NcdbenchError, describe
+from ncdbench.foundation.recent import Recent
+from ncdbench.foundation.source_hash import module_hash
 
 _DERIVED_BYTES = 48 << 20
 _GROUP_PIXELS = 8 << 20
@@ -23,9 +25,9 @@ _LANES = 8
 
 class Executor:
     def __init__(self) -> None:
-        self.pictures: Arrays = {}
+        self.arrays: Arrays = {}
         self._components: dict[str, Any] = {}
-        self._derived = RecentArrays(_DERIVED_BYTES)
+        self._derived: Recent[object, NDArray[Any]] = Recent(_DERIVED_BYTES)
 
     def receive(self, batch: Batch) -> Fatal | None:
         """Unpack and load the batch's components, unless this worker's differ from the sender's."""
@@ -42,65 +44,82 @@ class Executor:
         return None
 
     def run(self, batch: Batch) -> Reply:
-        answers, start = Answers(), time.perf_counter()
+        count, start = len(batch.jobs), time.perf_counter()
+        blank = np.empty(count, object) if batch.prepare_only else np.full(count, np.nan)
+        answers = Answers(blank, np.zeros(count, np.float32))
         try:
-            for group in self._groups(batch):
-                self._answer(batch, group, answers)
+            if count:
+                self._answer(batch, slice(0, count), answers)
         except TimeoutError as error:
             return Fatal(str(error) or "timed out")
         answers.elapsed = time.perf_counter() - start
         return answers
 
-    def _groups(self, batch: Batch) -> Iterator[list[Task]]:
-        """Runs of tasks that one call can take: lone images, or pairs that start alike."""
-        for _, tasks in groupby(
-            map(Task._make, batch.tasks), lambda task: task.second and (task.first, task.concat)
-        ):
-            group: list[Task] = []
-            pixels = 0
-            for task in tasks:
-                group.append(task)
-                pixels += self.pictures[task.second or task.first].size
-                if pixels > _GROUP_PIXELS and (len(group) < _LANES or len(group) % _LANES == 0):
-                    yield group
-                    group, pixels = [], 0
-            if group:
-                yield group
-
-    def _answer(self, batch: Batch, group: list[Task], answers: Answers) -> None:
-        start = _cpu_seconds()
-        try:
-            values = self._values(batch, group)
-        except TimeoutError:
-            raise
-        except (Exception, SystemExit) as error:
-            if len(group) > 1:
-                for task in group:
-                    self._answer(batch, [task], answers)
+    def _answer(self, batch: Batch, span: slice, answers: Answers) -> None:
+        """In one call if that can be. Jobs that fail together are tried apart, to find those at fault."""
+        jobs, start = batch.jobs[span], _cpu_seconds()
+        cuts = self._cuts(batch, jobs)
+        if not len(cuts):
+            try:
+                answers.values[span] = self._values(batch, jobs)
+                answers.seconds[span] = (_cpu_seconds() - start) / len(jobs)
                 return
-            values = [describe(error) or type(error).__name__]
-        answers.values += values
-        answers.seconds += [(_cpu_seconds() - start) / len(group)] * len(group)
+            except TimeoutError:
+                raise
+            except (Exception, SystemExit) as error:
+                if len(jobs) == 1:
+                    answers.failures[span.start] = describe(error) or type(error).__name__
+                    return
+                cuts = list(range(1, len(jobs)))
+        for begin, end in pairwise([0, *cuts, len(jobs)]):
+            self._answer(batch, slice(span.start + begin, span.start + end), answers)
 
-    def _values(self, batch: Batch, group: list[Task]) -> list[Any]:
-        method, head = self._components[batch.method or ""], group[0]
-        lasts = [self._view(batch, task.second or task.first, task.transform, task.step) for task in group]
+    def _cuts(self, batch: Batch, jobs: NDArray[np.void]) -> list[int]:
+        """Where to part jobs that one call cannot take. It takes lone items, a row of pairs, or a block."""
+        if len(jobs) == 1 or self._is_block(batch, jobs):
+            return []
+        first, recipe = jobs["first"], jobs["recipe"]
+        rows = (first[1:] != first[:-1]) | ((recipe[1:] != recipe[:-1]) & (first[1:] != ALONE))
+        if rows.any():
+            return list(np.flatnonzero(rows) + 1)
+        largest = max(self.arrays[batch.keys[place]].size for place in np.unique(jobs["second"]).tolist())
+        length = 1 + _GROUP_PIXELS // largest
+        length += -length % _LANES if length > _LANES else 0
+        return list(range(length, len(jobs), length))
+
+    def _is_block(self, batch: Batch, jobs: NDArray[np.void]) -> bool:
+        """Whether the method takes whole blocks, and these jobs fill one."""
+        if batch.prepare_only or not isinstance(self._components[batch.method or ""], Baseline):
+            return False
+        return len(_distinct(jobs["first"])[0]) * len(_distinct(jobs["second"])[0]) == len(jobs)
+
+    def _values(self, batch: Batch, jobs: NDArray[np.void]) -> Any:
+        method = self._components[batch.method or ""]
+        if isinstance(method, Baseline) and not batch.prepare_only:
+            (firsts, rows), (seconds, columns) = _distinct(jobs["first"]), _distinct(jobs["second"])
+            block = method.distance_matrix(
+                *([self._view(batch, each) for each in side] for side in (firsts, seconds))
+            )
+            return checked_numbers(method, block, (len(firsts), len(seconds)))[rows, columns]
+        lasts = [self._view(batch, each, batch.recipes[how][1], step) for _, each, how, step in jobs.tolist()]
         if batch.prepare_only:
-            return [array if array.nbytes <= MAX_PREPARED_BYTES else None for array in lasts]
-        if head.second is None:
-            values = method.bits_each(lasts)
-        elif head.concat is None:
-            values = method.distances(self._view(batch, head.first), lasts)
-        else:
-            values = self._components[head.concat].bits(method, self._view(batch, head.first), lasts)
-        return [checked_number(method, value) for value, _ in zip(values, group, strict=True)]
+            return np.fromiter(
+                (each if each.nbytes <= MAX_PREPARED_BYTES else None for each in lasts), object
+            )
+        first, _, recipe, _ = jobs[0].item()
+        if first == ALONE:
+            return checked_numbers(method, method.bits_each(lasts), jobs.shape)
+        concat = self._components[batch.recipes[recipe][0] or ""]
+        return checked_numbers(method, concat.bits(method, self._view(batch, first), lasts), jobs.shape)
 
-    def _view(self, batch: Batch, key: str, transform: str | None = None, step: float = 0.0) -> NDArray[Any]:
-        image, method = self.pictures[key], self._components[batch.method or ""]
-        unprepared = key not in batch.prepared and prepares(method)
+    def _view(
+        self, batch: Batch, place: int, transform: str | None = None, step: float = 0.0
+    ) -> NDArray[Any]:
+        image, method = self.arrays[batch.keys[place]], self._components[batch.method or ""]
+        unprepared = place not in batch.prepared and prepares(method)
         if not (transform or unprepared):
             return image
-        derived_key = (key, transform, step, unprepared and batch.method)
+        derived_key = (batch.keys[place], transform, step, unprepared and batch.method)
         if (derived := self._derived.get(derived_key)) is not None:
             return derived
         if transform:
@@ -109,8 +128,20 @@ class Executor:
         if unprepared:
             image = checked_prepared(method, image)
         image.flags.writeable = False
-        self._derived.put(derived_key, image)
+        self._derived.put(derived_key, image, image.nbytes)
         return image
+
+
+@cache
+def core_hash() -> str:
+    """Of all the core's code that stands between an item and its size: this module, and what it imports."""
+    return module_hash(__name__)
+
+
+def _distinct(places: NDArray[np.int32]) -> tuple[list[int], NDArray[np.intp]]:
+    """As `np.unique` with its inverse, but with no sorting."""
+    present = np.bincount(places) > 0
+    return np.flatnonzero(present).tolist(), (present.cumsum() - 1)[places]
 
 
 def _unpack(shipped: Shipped) -> Any:
@@ -121,7 +152,7 @@ def _unpack(shipped: Shipped) -> Any:
         raise NcdbenchError(f"unavailable on the worker: {reason}")
     if (version := str(component.version())) != shipped.version:
         raise NcdbenchError(f"the worker has {version}, not {shipped.version}")
-    if shipped.source and sources.module_hash(type(component).__module__) != shipped.source:
+    if shipped.source and module_hash(type(component).__module__) != shipped.source:
         raise NcdbenchError("the plugin's source differs on the worker, or was edited during the run")
     return component
 

@@ -12,26 +12,17 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections import OrderedDict
 from contextlib import suppress
 from typing import IO, Any, cast
 
-from ncdbench.engine.memory import footprint
 from ncdbench.engine.protocol import Arrays, Batch, Crash, Fatal, Reply
+from ncdbench.foundation.recent import Recent
 
-_PICTURE_BYTES = 128 << 20
+_ITEM_BYTES = 128 << 20
 _LOAD_SECONDS = 300
 _TICKS = 100
-_ONE_THREAD = dict.fromkeys(
-    (
-        "OMP_NUM_THREADS",
-        "OPENBLAS_NUM_THREADS",
-        "MKL_NUM_THREADS",
-        "VECLIB_MAXIMUM_THREADS",
-        "NUMBA_NUM_THREADS",
-    ),
-    "1",
-)
+_ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
+_ONE_THREAD["VECLIB_MAXIMUM_THREADS"] = "1"
 # Codecs allocate megabytes a call. Left alone, glibc returns them each time and then faults them in again.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
 
@@ -51,12 +42,9 @@ class Worker:
             # Ctrl-C reaches only the parent, and one signal ends a worker with all that it started.
             process_group=0,
         )
-        self._requests, self._replies = (
-            cast(IO[bytes], self._process.stdin),
-            cast(IO[bytes], self._process.stdout),
-        )
-        self._held: OrderedDict[str, int] = OrderedDict()
-        self._held_bytes = 0
+        self._requests = cast(IO[bytes], self._process.stdin)
+        self._replies = cast(IO[bytes], self._process.stdout)
+        self._held: Recent[str, bool] = Recent(_ITEM_BYTES)
         self._timed_out = self._killed = False
 
     @property
@@ -82,17 +70,11 @@ class Worker:
         )
 
     def _changes(self, arrays: Arrays) -> tuple[Arrays, list[str]]:
-        """The pictures that the worker lacks, and those that it should drop to make room."""
-        arrivals = {key: array for key, array in arrays.items() if key not in self._held}
-        for key, array in arrays.items():
-            self._held[key] = footprint(array)
-            self._held.move_to_end(key)
-        self._held_bytes += sum(self._held[key] for key in arrivals)
+        """The items that the worker lacks, and those that it should drop to make room."""
+        arrivals = {key: array for key, array in arrays.items() if not self._held.get(key)}
         departures = []
-        while self._held_bytes > _PICTURE_BYTES and len(self._held) > len(arrays):
-            key, size = self._held.popitem(last=False)
-            self._held_bytes -= size
-            departures.append(key)
+        for key, array in arrivals.items():
+            departures += self._held.put(key, True, array.nbytes, keep=len(arrays))
         return arrivals, departures
 
     def _read(self, seconds: float) -> Any:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
-from ncdbench.plugin_file import PluginFile
+from ncdbench.components.plugin_file import PluginFile
 
 MAX_PREPARED_BYTES = 1 << 18
 """A larger prepared image is not worth sending back and storing: workers make it when they need it."""
@@ -24,14 +25,11 @@ class Shipped(NamedTuple):
     file: PluginFile | None
 
 
-class Task(NamedTuple):
-    """A job, with keys in place of its pictures and components."""
+JOB = np.dtype([("first", np.int32), ("second", np.int32), ("recipe", np.int32), ("step", np.float64)])
+"""Places in a list of items and a list of recipes. A transform, at `step`, applies to the second item."""
 
-    first: str
-    second: str | None
-    concat: str | None
-    transform: str | None
-    step: float
+ALONE = -1
+"""The `first` of a job on one item."""
 
 
 @dataclass
@@ -39,20 +37,24 @@ class Batch:
     method: str | None
     """None only checks that the worker has the components."""
     time_limit: float
+    components: dict[str, Shipped]
     prepare_only: bool = False
-    tasks: list[tuple[Any, ...]] = field(default_factory=list)
-    """The fields of each `Task`. Plain tuples pickle ten times as fast as named ones."""
-    components: dict[str, Shipped] = field(default_factory=dict)
-    prepared: set[str] = field(default_factory=set)
-    """The pictures that the method has already prepared."""
+    jobs: NDArray[np.void] = field(default_factory=lambda: np.empty(0, JOB))
+    keys: dict[int, str] = field(default_factory=dict)
+    """Of the array at each place that the jobs name."""
+    prepared: set[int] = field(default_factory=set)
+    """The places of those that the method has already prepared."""
+    recipes: list[list[str | None]] = field(default_factory=list)
+    """The keys of a concatenation and a transform."""
 
 
 @dataclass
 class Answers:
-    values: list[Any] = field(default_factory=list)
-    """For each task: bits or a distance, for `prepare_only` an array or None; or why it failed, as text."""
-    seconds: list[float] = field(default_factory=list)
-    """Each task's CPU time, which is its cost."""
+    values: NDArray[Any]
+    """For each job: bits or a distance, or for `prepare_only` an array or None."""
+    seconds: NDArray[np.float32]
+    """Each job's CPU time, which is its cost."""
+    failures: dict[int, str] = field(default_factory=dict)
     elapsed: float = 0.0
     """On the clock, which is what sizes a batch: a compressor may wait on something."""
 

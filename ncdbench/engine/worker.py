@@ -27,10 +27,10 @@ def main(scratch: str) -> None:
         while True:
             batch, arrivals, departures = inbox.get(timeout=_IDLE_SECONDS)
             for key in departures:
-                del executor.pictures[key]
+                del executor.arrays[key]
             for array in arrivals.values():
                 array.flags.writeable = False
-            executor.pictures.update(arrivals)
+            executor.arrays.update(arrivals)
             # The first message tells the parent to start the clock, now that loading is over.
             refusal = executor.receive(batch)
             _send(replies, None)

@@ -1,7 +1,12 @@
-"""Results as text, files and pictures. Nothing here computes a figure that a result lacks."""
+"""A document model and its renderers. It knows no task: a result describes itself."""
 
-from ncdbench.reports.files import PICTURES, check_target, save
-from ncdbench.reports.formats import render
-from ncdbench.reports.html import notebook_html
+import os
+from typing import Any
 
-__all__ = ["PICTURES", "check_target", "notebook_html", "render", "save"]
+
+def render(result: Any, format: str) -> str:
+    return str(result.render(format))
+
+
+def save(result: Any, path: str | os.PathLike[str], plot: str | None = None) -> None:
+    result.save(path, plot)

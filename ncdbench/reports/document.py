@@ -3,12 +3,19 @@
 All text here is plain. Each format escapes it in its own way.
 """
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
+from ncdbench.reports.provenance import Provenance
+
+if TYPE_CHECKING:
+    from matplotlib.figure import SubFigure
+
+_LONGEST_WORD = 24
+
+Look = dict[str, Any]
 Tone = Literal["plain", "good", "fair", "bad", "muted"]
 Content = Literal["name", "number", "mark", "prose"]
 
@@ -68,28 +75,13 @@ class Command:
     text: str
 
 
-@dataclass(frozen=True)
-class Curve:
-    label: str
-    values: Sequence[float | None]
-    family: int
-    """An original and its copies are one family, and share a colour and a marker."""
-    variant: int = 0
-    """0 for the original."""
-
-
-@dataclass(frozen=True)
-class Curves:
-    steps: Sequence[float]
-    curves: Sequence[Curve]
-
-    def points(self, curve: Curve) -> list[tuple[float, float]]:
-        """From left to right, which is not the order in which steps are sampled."""
-        return sorted(
-            (step, value)
-            for step, value in zip(self.steps, curve.values, strict=True)
-            if value is not None and math.isfinite(value)
-        )
+@dataclass
+class Chart:
+    title: str
+    draw: Callable[["SubFigure"], None]
+    height: float = 3.6
+    """In inches, without the title and the legend."""
+    legend: list[tuple[str, Look]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -111,7 +103,7 @@ class Detail:
     """Blocks that would swamp a printed page, so only HTML has them."""
 
     title: str
-    blocks: Sequence["Block | Curves | Strip"]
+    blocks: Sequence["Block | Chart | Strip"]
     key: str = ""
     """If set, it shows while the entry that `opens` it is chosen. Otherwise it folds."""
     shown: bool = False
@@ -124,6 +116,18 @@ Block = Table | Heading | Paragraph | Bullets | Command
 class Document:
     title: str
     blocks: list[Block | Detail] = field(default_factory=list)
+    charts: Callable[[], list[Chart]] = list
+    """Those that a page shows. Only then are they made."""
+    provenance: Provenance = field(default_factory=Provenance)
+    complete: bool = True
 
     def printed(self) -> list[Block]:
         return [block for block in self.blocks if not isinstance(block, Detail)]
+
+
+def column_titles(names: Sequence[str]) -> tuple[list[str], list[Bullets]]:
+    """The titles, with a number for each name that cannot wrap, and the key to any such numbers."""
+    long = dict.fromkeys(name for name in names if max(map(len, name.split(" "))) > _LONGEST_WORD)
+    numbers = {name: f"({number})" for number, name in enumerate(long, 1)}
+    key = [f"{number} {name}" for name, number in numbers.items()]
+    return [numbers.get(name, name) for name in names], [Bullets(key)] if key else []

@@ -1,34 +1,27 @@
-"""Results written to files, in the format that the extension names."""
+"""Which files can be written, and writing them whole or not at all."""
 
-import io
 import os
 import secrets
 import shutil
 import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
-
 from ncdbench.errors import NcdbenchError, SpecError
-from ncdbench.reports import plots
-from ncdbench.reports.consistency import check_consistent
-from ncdbench.reports.formats import render
-from ncdbench.results import DistanceResult, Result, SignatureResult
-
-_TEXT = {".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex", ".html": "html", ".txt": "table"}
-PICTURES = (".png", ".svg", ".pdf")
-_ARRAY_KINDS = (DistanceResult.kind, SignatureResult.kind)
+from ncdbench.reports.formats import PICTURES, TEXT
 
 
-def check_target(path: str | os.PathLike[str], kind: str, plot: str | None = None) -> None:
-    """Refuse, before any work is done, a file that `save` could not write for this kind of result."""
+def check_target(
+    path: str | os.PathLike[str], kind: str, plots: Sequence[str], exports: Sequence[str], plot: str | None
+) -> None:
     target = Path(path)
     try:
         if target.is_dir() or os.fspath(path).endswith(("/", os.sep)):
             raise SpecError(
                 f"cannot write {path}: it is a folder. Name a file, such as {target / kind}.json."
             )
-        _check_format(target, kind, plot)
+        _check_format(target, kind, plots, exports, plot)
         folder = Path(os.path.realpath(target)).parent
         if not folder.is_dir():
             raise SpecError(f"cannot write {path}: there is no folder {target.parent}. Create it first.")
@@ -40,25 +33,14 @@ def check_target(path: str | os.PathLike[str], kind: str, plot: str | None = Non
         raise _unwritable(path, error) from error
 
 
-def save(result: Result, path: str | os.PathLike[str], plot: str | None = None) -> None:
-    """Write the whole file or none of it. `plot` picks one of the result's plots."""
-    check_target(path, result.kind, plot)
-    check_consistent(result)
-    content = _content(result, Path(path).suffix.lower(), plot)
-    try:
-        _replace(Path(os.path.realpath(path)), content)
-    except OSError as error:
-        raise _unwritable(path, error) from error
-
-
 def _unwritable(path: str | os.PathLike[str], error: OSError) -> NcdbenchError:
     return NcdbenchError(f"cannot write {path}: {error.strerror}. Choose another place.")
 
 
-def _check_format(target: Path, kind: str, plot: str | None) -> None:
-    extension = target.suffix.lower()
-    names = plots.names(kind)
-    offered = [*_TEXT, *(PICTURES if names else []), *([".npy"] if kind in _ARRAY_KINDS else [])]
+def _check_format(
+    target: Path, kind: str, names: Sequence[str], exports: Sequence[str], plot: str | None
+) -> None:
+    extension, offered = target.suffix.lower(), [*TEXT, *(PICTURES if names else []), *exports]
     if extension not in offered:
         cause = f"a {kind} result has no {extension} format" if extension else "it has no extension"
         raise SpecError(f"cannot write {target}: {cause}. Use one of {', '.join(offered)}.")
@@ -71,18 +53,8 @@ def _check_format(target: Path, kind: str, plot: str | None) -> None:
         raise SpecError(f"cannot write the plot {plot!r} to {target}. Use one of {', '.join(PICTURES)}.")
 
 
-def _content(result: Result, extension: str, plot: str | None) -> bytes:
-    if extension in _TEXT:
-        return render(result, _TEXT[extension]).encode()
-    if extension in PICTURES:
-        return plots.picture(result, extension.removeprefix("."), plot)
-    assert isinstance(result, DistanceResult | SignatureResult)
-    output = io.BytesIO()
-    np.save(output, result.array())
-    return output.getvalue()
-
-
-def _replace(target: Path, content: bytes) -> None:
+def write(path: str | os.PathLike[str], content: bytes) -> None:
+    target = Path(os.path.realpath(path))
     # Not tempfile, whose files only their owner can read.
     draft = target.with_name(f".ncdbench-{secrets.token_hex(8)}.tmp")
     try:
@@ -93,5 +65,8 @@ def _replace(target: Path, content: bytes) -> None:
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+    except OSError as error:
+        raise _unwritable(path, error) from error
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()

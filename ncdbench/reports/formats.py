@@ -1,24 +1,31 @@
-"""The formats that are text."""
+"""Which renderer writes each format. Each loads on use, since some bring large libraries."""
 
-from ncdbench.errors import SpecError
-from ncdbench.reports import html, latex, markdown, spreadsheet, terminal
-from ncdbench.reports.consistency import check_consistent
-from ncdbench.results import Result
-from ncdbench.results.storage import to_json
+from collections.abc import Iterable
+from importlib import import_module
+
+from ncdbench.reports.document import Chart, Document
+
+TEXT = {".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex", ".html": "html", ".txt": "table"}
+PICTURES = (".png", ".svg", ".pdf")
 
 _RENDERERS = {
-    "table": terminal.plain,
-    "json": to_json,
-    "csv": spreadsheet.to_csv,
-    "markdown": markdown.to_markdown,
-    "latex": latex.to_latex,
-    "html": html.page,
+    "table": ("terminal", "plain"),
+    "markdown": ("markdown", "to_markdown"),
+    "latex": ("latex", "to_latex"),
+    "html": ("html", "page"),
+    "notebook": ("html", "fragment"),
 }
 
 
-def render(result: Result, format: str) -> str:
-    """The result as `table`, `json`, `csv`, `markdown`, `latex` or `html`, ending in a newline."""
-    if format not in _RENDERERS:
-        raise SpecError(f"unknown format {format!r}. Choose from {', '.join(_RENDERERS)}.")
-    check_consistent(result)
-    return _RENDERERS[format](result)
+def render(document: Document, format: str) -> str:
+    module, function = _RENDERERS[format]
+    return str(getattr(import_module(f"{__package__}.{module}"), function)(document))
+
+
+def picture(charts: list[Chart], format: str, remarks: Iterable[str]) -> bytes:
+    from ncdbench.reports import canvas
+
+    remark = " ".join(
+        filter(None, ["" if charts else "Nothing to plot: the result has no such figures.", *remarks])
+    )
+    return canvas.draw(charts, format, remark)

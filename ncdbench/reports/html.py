@@ -1,20 +1,15 @@
-"""A result as one self-contained page, or as a fragment for a notebook."""
+"""A document as one self-contained page, or as a fragment for a notebook."""
 
 import base64
 import hashlib
 from functools import cache
 from importlib.resources import files
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
-from ncdbench.reports import plots, sketch
-from ncdbench.reports.describe import describe
-from ncdbench.reports.document import Detail, Document, Heading
+from jinja2 import Environment, FunctionLoader, StrictUndefined
+
+from ncdbench.reports.document import Chart, Detail, Document, Heading
 from ncdbench.reports.text import printable
-from ncdbench.results import Result
-
-if TYPE_CHECKING:
-    from jinja2 import Environment
 
 # A notebook gets no style sheet. Tints are translucent, so that they suit a dark theme too.
 _INLINE_STYLES = {
@@ -33,14 +28,13 @@ _INLINE_STYLES = {
 }
 
 
-def page(result: Result) -> str:
+def page(document: Document) -> str:
     script = _asset("choose.js")
     return _fill(
         "page.html",
-        result,
-        describe(result),
-        provenance=result.provenance,
-        complete=result.complete,
+        document,
+        provenance=document.provenance,
+        complete=document.complete,
         style=_asset("page.css"),
         script=script,
         script_hash=_base64(hashlib.sha256(script.encode()).digest()),
@@ -49,27 +43,22 @@ def page(result: Result) -> str:
     )
 
 
-def notebook_html(result: Result) -> str:
+def fragment(document: Document) -> str:
     """A fragment with no style sheet and no script, and without the details that start hidden."""
-    document = describe(result)
     document.blocks = [
         block for block in document.blocks if not isinstance(block, Detail) or (block.shown and not block.key)
     ]
-    return _fill("notebook.html", result, document, interactive=False, look=_inline_style)
+    return _fill("notebook.html", document, interactive=False, look=_inline_style)
 
 
 def _inline_style(*names: str) -> dict[str, str | None]:
     return {"style": ";".join(_INLINE_STYLES[name] for name in names if name in _INLINE_STYLES) or None}
 
 
-def _fill(template: str, result: Result, document: Document, **context: object) -> str:
+def _fill(template: str, document: Document, **context: object) -> str:
     # Plots go after the summary, and before the long tables under the first heading.
     summary = list(takewhile(lambda block: not isinstance(block, Heading), document.blocks))
-    parts = {
-        "summary": summary,
-        "pictures": plots.illustrations(result),
-        "rest": document.blocks[len(summary) :],
-    }
+    parts = {"summary": summary, "charts": document.charts(), "rest": document.blocks[len(summary) :]}
     return _environment().get_template(template).render(parts, title=document.title, **context)
 
 
@@ -81,10 +70,14 @@ def _base64(data: bytes) -> str:
     return base64.b64encode(data).decode()
 
 
-@cache
-def _environment() -> "Environment":
-    from jinja2 import Environment, FunctionLoader, StrictUndefined
+def _svg(chart: Chart) -> bytes:
+    from ncdbench.reports import canvas
 
+    return canvas.draw([chart], "svg")
+
+
+@cache
+def _environment() -> Environment:
     environment = Environment(
         loader=FunctionLoader(_asset),
         autoescape=True,
@@ -95,6 +88,5 @@ def _environment() -> "Environment":
         # Exactly `str`: markup that a template has already built is a subclass.
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.filters |= {"base64": _base64, "type_name": lambda block: type(block).__name__}
-    environment.globals["sketch"] = sketch
+    environment.filters |= {"base64": _base64, "svg": _svg, "type_name": lambda block: type(block).__name__}
     return environment

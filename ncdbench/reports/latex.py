@@ -1,15 +1,13 @@
-"""A result as a LaTeX document that pdflatex compiles with only the standard packages."""
+"""A document as a LaTeX document that pdflatex compiles with only the standard packages."""
 
 import re
 import unicodedata
 from dataclasses import replace
 from string import ascii_letters
 
-from ncdbench.reports.describe import describe
-from ncdbench.reports.document import Block, Bullets, Command, Heading, Paragraph, Table
+from ncdbench.reports.document import Block, Bullets, Command, Document, Heading, Paragraph, Table
 from ncdbench.reports.grid import Panel, panels
 from ncdbench.reports.text import printable
-from ncdbench.results import Result
 
 _PREAMBLE = r"""% A table can be pasted into any document that loads array, booktabs and longtable.
 \documentclass[a4paper]{article}
@@ -46,8 +44,7 @@ _ACCENTS = dict(
 )
 
 
-def to_latex(result: Result) -> str:
-    document = describe(result)
+def to_latex(document: Document) -> str:
     title = f"\\section*{{{_escape(document.title)}}}"
     return "\n\n".join([_PREAMBLE, title, *map(_block, document.printed()), "\\end{document}\n"])
 

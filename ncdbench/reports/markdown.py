@@ -1,11 +1,9 @@
-"""A result as GitHub-flavoured Markdown."""
+"""A document as GitHub-flavoured Markdown."""
 
 import re
 
-from ncdbench.reports.describe import describe
-from ncdbench.reports.document import Block, Bullets, Command, Heading, Paragraph, Table
+from ncdbench.reports.document import Block, Bullets, Command, Document, Heading, Paragraph, Table
 from ncdbench.reports.text import printable
-from ncdbench.results import Result
 
 _RULES = {"name": ":--", "prose": ":--", "number": "--:", "mark": ":-:"}
 # Punctuation that starts markup anywhere, then what makes an emoji code or a bare link.
@@ -14,8 +12,7 @@ _LINE_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
-def to_markdown(result: Result) -> str:
-    document = describe(result)
+def to_markdown(document: Document) -> str:
     return "\n\n".join([f"# {_escape(document.title)}", *map(_block, document.printed())]) + "\n"
 
 

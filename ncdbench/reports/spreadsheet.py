@@ -3,16 +3,16 @@
 import csv
 import io
 import re
+from collections.abc import Sequence
+from typing import Any
 
 from ncdbench.reports.text import printable
-from ncdbench.results import Result
 
 _NEGATIVE_NUMBER = re.compile(r"-\d*\.?\d+(e[-+]?\d+)?", re.IGNORECASE)
 
 
-def to_csv(result: Result) -> str:
-    rows = result.rows()
-    columns = list(dict.fromkeys([*result.columns, *(column for row in rows for column in row)]))
+def to_csv(columns: Sequence[str], rows: Sequence[dict[str, Any]]) -> str:
+    columns = list(dict.fromkeys([*columns, *(column for row in rows for column in row)]))
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
     writer.writerow(map(_inert, columns))

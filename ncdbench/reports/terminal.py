@@ -1,4 +1,4 @@
-"""Results as lines of text. Nothing is ever redrawn, so a pipe gets what a terminal does."""
+"""Documents as lines of text. Nothing is ever redrawn, so a pipe gets what a terminal does."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -6,21 +6,19 @@ from itertools import chain
 from rich.console import Console
 from rich.text import Text
 
-from ncdbench.reports.describe import describe, screen
 from ncdbench.reports.document import Block, Bullets, Command, Document, Heading, Paragraph, Table
 from ncdbench.reports.grid import STYLES, Panel, panels, wrap
 from ncdbench.reports.text import printable
-from ncdbench.results import Result, ScreenResult
 
 PLAIN_WIDTH = 80
 
 
-def plain(result: Result) -> str:
-    return "".join(f"{line.plain}\n" for line in _document(describe(result), PLAIN_WIDTH))
+def plain(document: Document) -> str:
+    return "".join(f"{line.plain}\n" for line in _document(document, PLAIN_WIDTH))
 
 
 class Printer:
-    """Prints one result, showing `screen`'s rows as they finish."""
+    """Prints one document, whose first table may arrive a few rows at a time."""
 
     def __init__(self, console: Console) -> None:
         self._console = console
@@ -28,20 +26,19 @@ class Printer:
         self._begun = False
         self._printed: set[str] = set()
 
-    def update(self, result: Result) -> None:
-        if not isinstance(result, ScreenResult):
-            return
-        methods = [method for method in screen.finished_methods(result) if method not in self._printed]
-        table = screen.verdict_table(result, methods)
+    def update(self, preview: Document) -> None:
+        *opening, table = preview.printed()
+        assert isinstance(table, Table)
         panel = panels(table, self._width)[0]
         if not self._begun:
-            self._print(chain(_document(screen.opening(result), self._width), [Text()], panel.header()))
+            self._print(
+                chain(_document(Document(preview.title, [*opening]), self._width), [Text()], panel.header())
+            )
             self._begun = True
-        self._print(line for row in table.rows for line in panel.row(row))
-        self._printed.update(methods)
+        self._print(line for row in table.rows if row[0].text not in self._printed for line in panel.row(row))
+        self._printed.update(row[0].text for row in table.rows)
 
-    def finish(self, result: Result) -> None:
-        document = describe(result)
+    def finish(self, document: Document) -> None:
         if not self._begun:
             self._print(_document(document, self._width))
             return
@@ -53,8 +50,8 @@ class Printer:
         self._print(_blocks(blocks[place + 1 :], self._width))
 
     def _print(self, lines: Iterable[Text]) -> None:
-        for line in lines:
-            self._console.print(line, soft_wrap=True)
+        if batch := list(lines):
+            self._console.print(Text("\n").join(batch), soft_wrap=True)
 
 
 def _document(document: Document, width: int) -> Iterator[Text]:

@@ -1,5 +1,6 @@
 """Names and figures as people read them."""
 
+import math
 import os
 import re
 from collections.abc import Iterable
@@ -38,7 +39,7 @@ def duration(seconds: float) -> str:
 
 
 def decimal(value: float | None, places: int = 3) -> str:
-    return MISSING if value is None else f"{value:.{places}f}"
+    return MISSING if value is None or math.isnan(value) else f"{value:.{places}f}"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

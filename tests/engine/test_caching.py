@@ -1,4 +1,5 @@
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -45,7 +46,7 @@ def test_the_engines_short_cuts_give_the_plain_distance(scene, layout):
     with pytest.warns(ncdbench.BlindCompressorWarning):
         ncdbench.ncd(scene(0, 300, 200), scene(1, 300, 200), "zip")
         plain = [[[ncdbench.ncd(a, b, spec, layout) for b in images] for a in images] for spec in specs]
-    assert [matrix.values for matrix in result.matrices] == plain
+    assert [matrix.values.tolist() for matrix in result.matrices] == plain
 
 
 def test_editing_a_plugin_file_retires_its_sizes(scene, plugin_file):
@@ -114,35 +115,35 @@ def change_values(path):
 
 
 def forbid(path):
-    path.unlink()
-    path.parent.rmdir()
+    shutil.rmtree(path.parent)
     path.parent.write_text("a file, where the folder should be")
 
 
 @pytest.mark.parametrize("spoil", [overwrite, truncate, change_values, forbid])
-def test_a_spoilt_cache_costs_no_result(photos, spoil):
+@pytest.mark.parametrize("part", ["items", "pairs"])
+def test_a_spoilt_cache_costs_no_result(photos, spoil, part):
     expected = ncdbench.screen(photos, compressor="gzip", **SMALL).rows()
-    spoil(cache_path())
+    spoil(cache_path(part))
     assert ncdbench.screen(photos, compressor="gzip", **SMALL).rows() == expected
 
 
 def test_a_full_cache_carries_on_in_private():
     notices = []
-    cache = Cache(cache_path(), notices.append)
+    cache = Cache("items", notices.append)
     cache._database.execute("PRAGMA max_page_count = 4")
     cache.put(b"key", bytes(100_000))
     cache.flush()
-    assert cache.get(b"key") == bytes(100_000)
+    assert cache.get_many([b"key"]) == [(b"key", bytes(100_000))]
     assert "full" in notices[0]
 
 
 def test_the_cap_drops_the_oldest_and_clear_drops_all(monkeypatch):
     monkeypatch.setenv("NCDBENCH_CACHE_MB", "0.5")
-    cache = Cache(cache_path())
+    cache = Cache("items")
     for number in range(2000):
         cache.put(b"%d" % number, bytes(1000))
     cache.flush()
-    assert (cache.get(b"0"), cache.get(b"1999")) == (None, bytes(1000))
+    assert cache.get_many([b"0", b"1999"]) == [(b"1999", bytes(1000))]
     cache.close()
     assert 0.1 < ncdbench.cache().megabytes <= 0.5
     assert ncdbench.cache(clear=True).entries == 0
@@ -169,7 +170,7 @@ def test_a_plugin_file_may_hold_what_cannot_be_pickled_and_import_its_neighbours
 def test_pictures_that_outgrow_memory_give_the_same_figures(photos, monkeypatch):
     options = {"compressor": ["patch", "zstd"], "prepare": "noise", "cache": False}
     expected = ncdbench.distance(photos, **options).rows()
-    monkeypatch.setattr("ncdbench.engine.library._PIXEL_BYTES", 6000)
-    monkeypatch.setattr("ncdbench.engine.process._PICTURE_BYTES", 6000)
-    monkeypatch.setattr("ncdbench.experiments.comparing._BLOCK_PIXELS", 6000)
+    monkeypatch.setattr("ncdbench.inputs.loader._PIXEL_BYTES", 6000)
+    monkeypatch.setattr("ncdbench.engine.process._ITEM_BYTES", 6000)
+    monkeypatch.setattr("ncdbench.engine.measurer._TILE_BYTES", 6000)
     assert ncdbench.distance(photos, **options).rows() == expected

@@ -51,7 +51,8 @@ def test_rows_are_as_released(name, classes):
     assert len(rows) == len(pinned)
     for row, expected in zip(rows, pinned, strict=True):
         assert list(row)[: len(expected)] == list(expected)
-        assert {column: row[column] for column in expected} == pytest.approx(expected, rel=1e-6, abs=1e-9)
+        for column, value in expected.items():
+            assert row[column] == (pytest.approx(value, abs=1e-9) if isinstance(value, float) else value)
 
 
 @pytest.mark.parametrize("name", STREAMS)

@@ -4,7 +4,7 @@ from scipy import ndimage
 
 from ncdbench import load_image
 from ncdbench.api import Attack
-from ncdbench.registry import Registry
+from ncdbench.components.registry import Registry
 
 
 def attacked(spec, image):

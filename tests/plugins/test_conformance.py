@@ -6,8 +6,8 @@ import pytest
 import ncdbench_plugins
 from ncdbench import testing
 from ncdbench.api import Compressor
-from ncdbench.discovery import KINDS
-from ncdbench.registry import Registry
+from ncdbench.components.discovery import KINDS
+from ncdbench.components.registry import Registry
 
 BUILT_IN = [(base, each.label) for base in KINDS for each in Registry().available(base)]
 VARIANTS = [

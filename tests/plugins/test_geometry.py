@@ -3,7 +3,7 @@ import pytest
 from scipy import ndimage
 
 from ncdbench.api import Baseline, Concatenation, Transform
-from ncdbench.registry import Registry
+from ncdbench.components.registry import Registry
 
 
 def component(base, name):

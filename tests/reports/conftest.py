@@ -4,25 +4,23 @@ import io
 import math
 from copy import deepcopy
 
+import numpy as np
 import pytest
 from PIL import Image
 
 from ncdbench import results
-from ncdbench.results.base import Configured, Failure, Input, Provenance
-from ncdbench.results.distance import Matrix, Signatures
-from ncdbench.results.housekeeping import Listed, Outcome, Workload
-from ncdbench.results.normality import Axioms, SweepPoint
-from ncdbench.results.recognition import (
-    ClassScore,
-    Hit,
-    Miss,
-    Ranking,
-    RetrievalScore,
-    RobustnessScore,
-    Trial,
-)
-from ncdbench.results.reproduce import Comparison
-from ncdbench.results.screen import Cell, Copy
+from ncdbench.reports.provenance import Input, Provenance
+from ncdbench.runs.estimate import Workload
+from ncdbench.runs.result import Configured, Failure
+from ncdbench.runs.scores.rankings import Hit, Ranking
+from ncdbench.tasks.distance.result import Matrix
+from ncdbench.tasks.normality.result import Axioms, SweepPoint
+from ncdbench.tasks.plugins.result import Listed, Outcome
+from ncdbench.tasks.reproduce.result import Comparison
+from ncdbench.tasks.retrieval.result import ClassScore, RetrievalScore
+from ncdbench.tasks.robustness.result import Miss, RobustnessScore, Trial
+from ncdbench.tasks.screen.result import Cell, Copy
+from ncdbench.tasks.signature.result import Signatures
 
 NAMES = ["a.png", "b.png", "c.png"]
 AWKWARD = [
@@ -88,8 +86,8 @@ def normality(names=NAMES, methods=("gzip", "fpaq0f")):
 def distance(names=NAMES, methods=("gzip", "fpaq0f")):
     places = range(len(names))
     values = [[0.011 if a == b else 1 - 0.5 / abs(a - b) + a / 1000 for b in places] for a in places]
-    matrices = [Matrix(method, "sequence", "direct", values) for method in methods]
-    matrices.append(Matrix("broken", "sequence", "direct", [[None for _ in places] for _ in places]))
+    matrices = [Matrix(method, "sequence", "direct", np.array(values, float)) for method in methods]
+    matrices.append(Matrix("broken", "sequence", "direct", np.full((len(places),) * 2, np.nan)))
     return results.DistanceResult(names, "ncd", matrices)
 
 

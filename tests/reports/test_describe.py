@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from ncdbench import results
 from ncdbench.errors import InputError
-from ncdbench.reports import render
-from ncdbench.results.base import Configured, Failure
-from ncdbench.results.reproduce import Comparison
+from ncdbench.runs.result import Configured, Failure
+from ncdbench.tasks.reproduce.result import Comparison
 
 HUMAN_FORMATS = ["table", "markdown", "latex", "html"]
 EMPTY = [
@@ -29,16 +29,16 @@ EMPTY = [
 
 
 def lines(result):
-    return [" ".join(line.split()) for line in render(result, "table").splitlines()]
+    return [" ".join(line.split()) for line in result.render("table").splitlines()]
 
 
 @pytest.mark.parametrize("empty", EMPTY, ids=lambda result: result.kind)
 def test_a_run_stopped_at_once_says_so_with_its_notes_and_failures(empty):
     result = replace(empty, complete=False, notes=["Padded to fit"], failures=[Failure("webp", "too wide")])
     for format in HUMAN_FORMATS:
-        text = render(result, format)
+        text = result.render(format)
         assert "Incomplete" in text and "Padded to fit" in text and "webp: too wide" in text
-    assert render(result, "csv") == ",".join(result.columns) + "\n"
+    assert result.render("csv") == ",".join(result.columns) + "\n"
 
 
 def test_normality_shows_the_limit_and_ends_in_its_conclusion(build):
@@ -59,13 +59,13 @@ def test_normality_of_many_images_gives_their_range(build):
 
 def test_a_pair_comes_with_its_self_distances(build):
     result = build["distance"](["x/a.png", "x/b.png"], ["gzip"])
-    result.matrices[0].values = [[0.01, 0.9], [0.8, 0.02]]
+    result.matrices[0].values = np.array([[0.01, 0.9], [0.8, 0.02]])
     assert {"A: a.png", "B: b.png", "gzip sequence 0.9000 0.8000 0.0100 0.0200"} <= set(lines(result))
 
 
 def test_a_matrix_too_wide_for_the_page_keeps_every_figure(build):
     result = build["distance"]([f"{number}.png" for number in range(24)], ["gzip"])
-    figures = [word for word in render(result, "table").split() if word.startswith("0.") and word != "0.png"]
+    figures = [word for word in result.render("table").split() if word.startswith("0.") and word != "0.png"]
     assert sorted(figures) == sorted(
         f"{value:.3f}" for row in result.matrices[0].values for value in row if value < 0.9995
     )
@@ -131,7 +131,7 @@ def test_parts_that_disagree_get_a_message(build, name, damage):
     damage(result)
     for format in (*HUMAN_FORMATS, "csv"):
         with pytest.raises(InputError, match=f"this {name} result is damaged: "):
-            render(result, format)
+            result.render(format)
 
 
 def test_coltucs_table_fits_in_one_panel():

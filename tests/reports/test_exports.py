@@ -10,19 +10,18 @@ import pytest
 from markdown_it import MarkdownIt
 
 from ncdbench.errors import SpecError
-from ncdbench.reports import render
 
 needs_latex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 
 
 def test_an_unknown_format_lists_the_known_ones(build):
     with pytest.raises(SpecError, match=r"'xlsx'.*csv"):
-        render(build["cache"](), "xlsx")
+        build["cache"]().render("xlsx")
 
 
 def test_csv_reads_as_the_rows_do(build, kind):
     result = build[kind]()
-    read = pandas.read_csv(io.StringIO(render(result, "csv")), dtype=str, keep_default_na=False)
+    read = pandas.read_csv(io.StringIO(result.render("csv")), dtype=str, keep_default_na=False)
     rows = result.rows()
     assert list(read.columns) == list(pandas.DataFrame(rows).columns)
     assert read.to_dict("records") == [
@@ -34,7 +33,7 @@ def test_csv_has_no_formulas_but_keeps_negative_numbers(build):
     names = ["=1+1.png", "+a.png", "-2+3.png", "@a.png", " =a.png", "\t=a.png", "-0.5", 'a,"b".png']
     result = build["distance"](names, ["gzip"])
     result.matrices[0].values[0][1] = -0.25
-    read = pandas.read_csv(io.StringIO(render(result, "csv")))
+    read = pandas.read_csv(io.StringIO(result.render("csv")))
     assert list(read.b[:8]) == [*(f"'{name}" for name in names[:5]), r"\t=a.png", *names[6:]]
     assert read.distance[1] == -0.25
 
@@ -59,7 +58,7 @@ def test_markdown_keeps_names_as_text(hostile, kind, awkward_names):
         "``` h",
         "i\\|j",
     ]
-    page = parse_markdown(render(hostile(kind, names), "markdown"))
+    page = parse_markdown(hostile(kind, names).render("markdown"))
     structure = {
         "body",
         "h1",
@@ -81,7 +80,7 @@ def test_markdown_keeps_names_as_text(hostile, kind, awkward_names):
 
 
 def test_markdown_tables_keep_their_columns(build, awkward_names):
-    page = parse_markdown(render(build["screen"](methods=awkward_names), "markdown"))
+    page = parse_markdown(build["screen"](methods=awkward_names).render("markdown"))
     rows = [[cell.text for cell in row] for row in page.find("table").iter("tr")]
     assert rows[0][:2] == ["method", "horizontal x"]
     assert rows[1:] == [[name, "P", "L?", *"BP!BPLBPLBP"] for name in awkward_names]
@@ -98,19 +97,19 @@ def compile_latex(source, folder):
 @needs_latex
 def test_latex_compiles_and_fits_the_page(hostile, kind, awkward_names, tmp_path):
     names = [*awkward_names, r"\input{x}", "*a--b\x00", "(Ærø) Straße ą Ж 🙂", "holiday-" * 9]
-    log = compile_latex(render(hostile(kind, names), "latex"), tmp_path)
+    log = compile_latex(hostile(kind, names).render("latex"), tmp_path)
     assert "Overfull" not in log and "Missing character" not in log
 
 
 @needs_latex
 def test_a_table_longer_than_a_page_continues_on_the_next(build, tmp_path):
-    source = render(build["retrieval"]([f"s{number}" for number in range(120)]), "latex")
+    source = build["retrieval"]([f"s{number}" for number in range(120)]).render("latex")
     assert r"\endhead" in source
     assert "Overfull" not in compile_latex(source, tmp_path)
 
 
 def test_latex_tables_are_booktabs_with_escaped_names(build):
-    source = render(build["screen"](methods=["a_b%&|", "Zoë"]), "latex")
+    source = build["screen"](methods=["a_b%&|", "Zoë"]).render("latex")
     assert r"\cmidrule(lr){2-6}\cmidrule(lr){7-11}\cmidrule(lr){12-14}" in source
     assert r"a\_b\%\&\textbar{} & P & L? & B" in source
     assert r"Zo\"{e} & P" in source

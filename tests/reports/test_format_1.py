@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 
 from ncdbench.errors import InputError
-from ncdbench.reports import render
-from ncdbench.results import Result
-from ncdbench.results.storage import load_result
+from ncdbench.tasks import result_classes
+from ncdbench.tasks.report.run import load_result
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "format-1"
+RELEASED = {"screen", "normality", "distance", "signature", "robustness", "retrieval", "match", "reproduce"}
+RELEASED |= {"plugins", "conformance", "cache", "estimate"}
 
 
 def contains(whole, part):
@@ -23,17 +24,18 @@ def contains(whole, part):
 
 
 def test_there_is_one_of_each_kind():
-    assert {path.stem for path in FOLDER.glob("*.json")} == {each.kind for each in Result.__subclasses__()}
+    assert {path.stem for path in FOLDER.glob("*.json")} == RELEASED <= result_classes().keys()
 
 
+@pytest.mark.parametrize("kind", sorted(RELEASED))
 def test_each_loads_with_nothing_lost_and_renders(kind):
     path = FOLDER / f"{kind}.json"
     result = load_result(path)
-    assert contains(json.loads(render(result, "json")), json.loads(path.read_bytes()))
-    assert len(render(result, "csv").splitlines()) == 1 + len(result.rows()) > 1
-    first_word = render(result, "table").split()[0]
+    assert contains(json.loads(result.render("json")), json.loads(path.read_bytes()))
+    assert len(result.render("csv").splitlines()) == 1 + len(result.rows()) > 1
+    first_word = result.render("table").split()[0]
     for format in ("markdown", "latex", "html"):
-        assert first_word in render(result, format)
+        assert first_word in result.render(format)
 
 
 @pytest.mark.parametrize(
@@ -50,4 +52,4 @@ def test_a_damaged_or_newer_file_gets_a_message(tmp_path, damage, message):
     path = tmp_path / "screen.json"
     path.write_text(damage((FOLDER / "screen.json").read_text(encoding="utf-8")), encoding="utf-8")
     with pytest.raises(InputError, match=message):
-        render(load_result(path), "table")
+        load_result(path).render("table")

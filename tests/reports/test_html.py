@@ -4,8 +4,6 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import sync_playwright
 
-from ncdbench.reports import notebook_html, save
-
 
 @pytest.fixture(scope="module")
 def browser():
@@ -23,7 +21,7 @@ def opened(browser, tmp_path):
     @contextmanager
     def open_page(result):
         path = tmp_path / "report.html"
-        save(result, path)
+        result.save(path)
         events = []
         with browser.new_context(viewport={"width": 360, "height": 740}, offline=True) as context:
             page = context.new_page()
@@ -58,7 +56,7 @@ def test_choosing_a_cell_shows_what_is_behind_it(opened, build):
         page.get_by_role("button", name="fpaq0f horizontal y: L?").click()
         assert detail.locator("h2").inner_text() == "fpaq0f horizontal shift-y: L, low robustness"
         assert "separation 0.641, margin 0.490" in detail.inner_text() and "Unsettled" in detail.inner_text()
-        assert detail.locator("figure > svg polyline").count() == 6
+        assert detail.locator("img").get_attribute("alt") == "Signatures by fpaq0f horizontal shift-y: L"
         page.get_by_role("button", name="gzip horizontal rot: !").click()
         assert "too wide" in detail.inner_text()
 
@@ -91,8 +89,7 @@ def test_thumbnails_say_in_words_which_are_hits(opened, build, name, words):
 @pytest.mark.parametrize("name", ["screen", "retrieval", "match", "plugins"])
 def test_a_notebook_gets_a_fragment_with_no_script_or_style_sheet(hostile, name):
     result = hostile(name)
-    fragment = notebook_html(result)
-    assert fragment == result._repr_html_()
+    fragment = result._repr_html_()
     assert "<table" in fragment and "&lt;img src=x onerror=alert(1)&gt;.png" in fragment
     for forbidden in ("<script", "<style", "<link", "<html", "<body", "<button", "<img src=x", " id="):
         assert forbidden not in fragment

@@ -1,29 +1,36 @@
 import re
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import matplotlib
+import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
 from ncdbench import results
-from ncdbench.reports import plots, save
-from ncdbench.reports.plots import heatmap
-from ncdbench.reports.plots.cost import best_trade_offs
-from ncdbench.reports.plots.strength import Ladder, ladders
-from ncdbench.results.distance import Matrix
+from ncdbench.runs.scores.cost_plot import best_trade_offs
+from ncdbench.tasks.distance.result import Matrix
+from ncdbench.tasks.robustness.plots import Ladder, ladders
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 
+def svg(result, plot=None):
+    with tempfile.TemporaryDirectory() as folder:
+        result.save(path := Path(folder, "plot.svg"), plot)
+        return path.read_text(encoding="utf-8")
+
+
 def drawn_text(result, plot=None):
     """matplotlib's SVG has each piece of text in a comment beside its outlines."""
-    return "\n".join(re.findall("<!-- (.*?) -->", plots.picture(result, "svg", plot).decode()))
+    return "\n".join(re.findall("<!-- (.*?) -->", svg(result, plot)))
 
 
 @pytest.mark.parametrize(("name", "start"), [("a.PNG", b"\x89PNG"), ("a.svg", b"<?xml"), ("a.pdf", b"%PDF")])
 def test_each_picture_format(build, tmp_path, name, start):
-    save(build["retrieval"](), tmp_path / name)
+    build["retrieval"]().save(tmp_path / name)
     assert (tmp_path / name).read_bytes().startswith(start)
 
 
@@ -50,17 +57,16 @@ def test_a_run_stopped_at_once_has_a_picture_that_says_so():
 
 def test_the_users_settings_neither_matter_nor_change(build):
     result = build["retrieval"]()
-    expected = plots.picture(result, "svg")
+    expected = svg(result)
     with matplotlib.rc_context({"text.usetex": True, "font.size": 30}):
         before = matplotlib.rcParams.copy()
-        assert plots.picture(result, "svg") == expected
+        assert svg(result) == expected
         assert dict.__eq__(matplotlib.rcParams, before)
 
 
-def test_pyplot_is_never_loaded():
+def test_pyplot_is_never_loaded(photos):
     script = (
-        "import sys; from ncdbench.reports import plots; from ncdbench.results.distance import *;"
-        "plots.picture(DistanceResult(['a', 'b'], 'ncd', [Matrix('m', 'c', 't', [[0, 1], [1, 0]])]), 'png');"
+        f"import sys, ncdbench; ncdbench.distance({str(photos)!r}, baseline='l1').save({f'{photos}.png'!r});"
         "print('matplotlib.pyplot' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
@@ -68,8 +74,10 @@ def test_pyplot_is_never_loaded():
 
 def test_the_heat_map_puts_near_images_together_despite_a_failed_pair():
     values = [[0, 0.9, 0.1, 0.9], [0.9, 0, None, 0.2], [0.1, 0.9, 0, 0.9], [0.9, 0.2, 0.9, 0]]
-    result = results.DistanceResult(["cat", "dog", "kitten", "puppy"], "ncd", [Matrix("m", "c", "t", values)])
-    (chart,) = heatmap.charts(result)
+    result = results.DistanceResult(
+        ["cat", "dog", "kitten", "puppy"], "ncd", [Matrix("m", "c", "t", np.array(values, float))]
+    )
+    (chart,) = result.charts()
     figure = Figure().subfigures()
     chart.draw(figure)
     heat = figure.axes[1]

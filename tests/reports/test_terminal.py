@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from rich.console import Console
 
-from ncdbench.reports import render
 from ncdbench.reports.document import Column, Table
 from ncdbench.reports.grid import panels
 from ncdbench.reports.terminal import Printer
@@ -45,7 +44,7 @@ def assert_fits(text):
 
 def test_screen_is_laid_out_like_the_papers_table(build):
     result = build["screen"]()
-    text = render(result, "table")
+    text = result.render("table")
     assert (
         "        horizontal               vertical                 direct NCD\n"
         "method  x   y   diag  anti  rot  x   y   diag  anti  rot  hor  ver  seq\n"
@@ -59,7 +58,7 @@ def test_screen_is_laid_out_like_the_papers_table(build):
 
 
 def test_a_wide_screen_keeps_every_name_and_verdict_in_80_columns(build):
-    text = render(build["screen"](methods=[LONG_METHOD], layout=LONG_LAYOUT), "table")
+    text = build["screen"](methods=[LONG_METHOD], layout=LONG_LAYOUT).render("table")
     assert_fits(text)
     table, legend = text.split("P promising")
     assert [word for word in table.split() if word in ("P", "L", "L?", "B", "!")] == [
@@ -78,13 +77,13 @@ def test_rows_print_as_they_finish_and_add_up_to_the_whole_report(build, options
     printer = Printer(output)
     for count, cell in enumerate(whole.cells, 1):
         growing.cells.append(cell)
-        printer.update(growing)
+        printer.update(growing.preview())
         printed = output.file.getvalue().split()
         assert [method for method in whole.methods if method in printed] == whole.methods[
             : count // len(whole.layout)
         ]
-    printer.finish(growing)
-    assert output.file.getvalue() == render(whole, "table")
+    printer.finish(growing.document())
+    assert output.file.getvalue() == whole.render("table")
 
 
 def test_a_stopped_screen_prints_its_unfinished_row(build):
@@ -92,8 +91,8 @@ def test_a_stopped_screen_prints_its_unfinished_row(build):
     result.cells, result.complete = result.cells[:15], False
     output = console()
     printer = Printer(output)
-    printer.update(result)
-    printer.finish(result)
+    printer.update(result.preview())
+    printer.finish(result.document())
     text = output.file.getvalue()
     assert ["lzma", "P", "L?", *"-" * 11] in words(text)
     assert "No result for: ppmd." in text and "Incomplete" in text
@@ -101,20 +100,20 @@ def test_a_stopped_screen_prints_its_unfinished_row(build):
 
 def test_a_pipe_gets_the_plain_table(build, kind):
     result, output = build[kind](), console()
-    Printer(output).finish(result)
-    assert output.file.getvalue() == render(result, "table") == repr(result)
+    Printer(output).finish(result.document())
+    assert output.file.getvalue() == result.render("table") == repr(result)
 
 
 def test_colour_is_for_terminals_that_allow_it(build):
     for environment, coloured in (({}, True), ({"NO_COLOR": "1"}, False)):
         output = console(force_terminal=True, color_system="standard", _environ=environment)
-        Printer(output).finish(build["screen"]())
+        Printer(output).finish(build["screen"]().document())
         assert ("32mP" in output.file.getvalue()) == coloured
 
 
 def test_names_are_never_markup(hostile, kind, awkward_names):
     output = console(force_terminal=True, color_system=None)
-    Printer(output).finish(hostile(kind, [*awkward_names, "\x1b[2Jred\r\n\u202e.png"]))
+    Printer(output).finish(hostile(kind, [*awkward_names, "\x1b[2Jred\r\n\u202e.png"]).document())
     text = output.file.getvalue()
     assert_fits(text)
     assert text.replace("\n", "").isprintable()
@@ -124,7 +123,7 @@ def test_names_are_never_markup(hostile, kind, awkward_names):
 
 def test_long_names_stay_whole_within_80_columns(build, kind):
     names = [f"{letter}-{'holiday-' * 7}.png" for letter in "abc"]
-    text = render(build[kind](names, [LONG_METHOD]), "table")
+    text = build[kind](names, [LONG_METHOD]).render("table")
     assert_fits(text)
     assert names[0] in text or LONG_METHOD in text
 

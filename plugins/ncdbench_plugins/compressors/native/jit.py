@@ -1,16 +1,14 @@
 """Compiles kernels with Numba, and keeps their machine code on disk."""
 
-import ast
-import hashlib
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from importlib.util import resolve_name
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache
+
+from ncdbench.api import module_hash
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -36,7 +34,7 @@ def inline(function: Function) -> Function:
 def _cached(function: Function, **options: bool) -> Function:
     compiled = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
     # With no source to read or no folder to write, each process compiles for itself.
-    with suppress(RuntimeError, OSError, SyntaxError, ValueError):
+    with suppress(RuntimeError, OSError):
         # Numba names the cached files after the function, and watches no source file but its own.
         function.__qualname__ += "_" + _fingerprint(function.__module__)
         compiled._cache = _ForgivingCache(function)
@@ -61,32 +59,4 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
 
 @cache
 def _fingerprint(module: str) -> str:
-    """A digest of a module's source, and of all that it imports from its package, directly or not."""
-    reached = [module]
-    for name in reached:
-        reached += sorted(_imports(name).difference(reached))
-    sources = [_source(name) for name in reached]
-    return hashlib.sha256(repr((sources, numba.config.BOUNDSCHECK)).encode()).hexdigest()[:12]
-
-
-@cache
-def _source(module: str) -> bytes:
-    try:
-        source = sys.modules[module]
-        return cast(bytes, cast(Any, source.__loader__).get_data(source.__file__))
-    except (KeyError, AttributeError) as error:
-        raise OSError(f"{module} has no source file") from error
-
-
-@cache
-def _imports(module: str) -> frozenset[str]:
-    names: set[str] = set()
-    for statement in ast.parse(_source(module)).body:
-        if isinstance(statement, ast.Import):
-            names.update(alias.name for alias in statement.names)
-        elif isinstance(statement, ast.ImportFrom):
-            relative = "." * statement.level + (statement.module or "")
-            parent = resolve_name(relative, sys.modules[module].__package__)
-            names.update([parent], (f"{parent}.{alias.name}" for alias in statement.names))
-    package = module.partition(".")[0]
-    return frozenset(name for name in names if name in sys.modules and name.partition(".")[0] == package)
+    return f"{module_hash(module)[:12]}{numba.config.BOUNDSCHECK or 0}"

@@ -1,0 +1,23 @@
+"""`ncdbench report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import ncdbench
+from ncdbench.cli import options
+
+
+def report(
+    saved: Annotated[Path, typer.Argument(metavar="RESULT.json")],
+    format: options.Format = None,
+    output: options.Output = None,
+    plot: options.Plot = None,
+) -> None:
+    """Render a saved result again, without computing."""
+    from ncdbench.cli.output import Delivery
+
+    result, delivery = ncdbench.report(saved), Delivery(format, output, plot)
+    delivery.check_targets(type(result))
+    delivery.deliver(result, judge=False)

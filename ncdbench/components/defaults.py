@@ -1,0 +1,47 @@
+"""The built-in plugins that the core asks for by name."""
+
+SEQUENCE = "sequence"
+DIRECT_COMPRESSOR = "patch"
+JOINED_COMPRESSOR = "zstd"
+"""Sees across a pair of any size in the layouts that make one image of the two."""
+
+SIGNATURE_COMPRESSOR, SIGNATURE_TRANSFORM, SIGNATURE_LAYOUT = "fpaq0f", "rotate", "horizontal"
+RETRIEVAL_COMPRESSORS = (DIRECT_COMPRESSOR, "fcm", "gzip")
+SCREEN_ATTACKS = ("median", "mean")
+SCREEN_LAYOUTS = ("horizontal", "vertical")
+
+_PAPER = (
+    "equalize",
+    *(f"{name}:size={size}" for name in ("mean", "gaussian", "median") for size in (3, 5, 7)),
+    *(f"noise:variance={variance}" for variance in (0.0001, 0.0005, 0.001)),
+    *(f"salt-pepper:density={density}" for density in (0.0001, 0.0005, 0.001)),
+    *(f"jpeg:quality={quality}" for quality in (80, 40, 20)),
+    *(f"scale:factor={factor}" for factor in (0.75, 0.5, 0.25, 1.5, 1.75, 2)),
+    *(f"crop:pixels={pixels}" for pixels in (16, 32, 48)),
+    *(f"rotate:degrees={degrees}" for degrees in (2.5, 5, 7.5)),
+)
+
+_HARD = (
+    "crop:fraction=0.15",
+    "crop-corner:keep=top-left",
+    "crop-corner:keep=bottom-right",
+    "rotate:degrees=10",
+    "rotate:degrees=-12.5",
+    "rotate:degrees=15",
+    "mirror",
+    "banner:place=bottom,grey=255",
+    "banner:place=top,grey=0",
+    "border:grey=255",
+    "border:grey=0",
+    "gamma:gamma=0.5",
+    "gamma:gamma=2",
+    "crop:fraction=0.15+jpeg:quality=20",
+    "mirror+crop:fraction=0.1+scale:factor=0.5",
+    "rotate:degrees=10+crop:fraction=0.1+gamma:gamma=0.7",
+)
+
+SUITES = {"paper": _PAPER, "hard": _HARD}
+
+
+def direct_compressor(layout: str) -> str:
+    return DIRECT_COMPRESSOR if layout == SEQUENCE else JOINED_COMPRESSOR

@@ -1,0 +1,1 @@
+"""Direct, signature and baseline distances, behind one interface."""

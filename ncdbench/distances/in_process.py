@@ -1,0 +1,75 @@
+"""One size or one distance, computed in this process and never cached."""
+
+import warnings
+from typing import Any
+
+from ncdbench.api import Compressor, Concatenation, Image, ncd_from_sizes
+from ncdbench.components import defaults
+from ncdbench.components.function import function_name
+from ncdbench.components.output_checks import checked_number, checked_prepared
+from ncdbench.components.registry import Registry, Spec
+from ncdbench.distances.direct import BLIND_ABOVE, blindness
+from ncdbench.foundation.recent import Recent
+from ncdbench.inputs.images import Source, ValueRange, load_image
+
+
+class BlindCompressorWarning(UserWarning):
+    """The compressor cannot see across the pair, so the distance means nothing."""
+
+
+_named: dict[tuple[type, str], Any] = {}
+_self_distances: Recent[object, tuple[object, float]] = Recent(1 << 16)
+
+
+def compressed_bits(image: Source, compressor: Spec, *, value_range: ValueRange | None = None) -> float:
+    """The size in bits, after the compressor's own `prepare`."""
+    method = _component(Compressor, compressor)
+    return checked_number(method, method.bits(checked_prepared(method, load_image(image, value_range))))
+
+
+def ncd(
+    a: Source,
+    b: Source,
+    compressor: Spec | None = None,
+    concat: Spec = defaults.SEQUENCE,
+    *,
+    value_range: ValueRange | None = None,
+) -> float:
+    """The normalized compression distance with `a` first, never clamped."""
+    layout = _component(Concatenation, concat)
+    method = _component(
+        Compressor, defaults.direct_compressor(layout.name) if compressor is None else compressor
+    )
+    first, second = (checked_prepared(method, load_image(each, value_range)) for each in (a, b))
+    first_bits, second_bits = (checked_number(method, bits) for bits in method.bits_each([first, second]))
+
+    def to(other: Image, other_bits: float) -> float:
+        joint = checked_number(method, layout.bits(method, first, [other])[0])
+        return float(ncd_from_sizes(joint, first_bits, other_bits))
+
+    if (value := to(second, second_bits)) > BLIND_ABOVE and compressor is not None:
+        # Blindness goes with the image's size, so a loop over many pairs pays for the test once.
+        # The memo holds the objects themselves, so that no other can be given their ids.
+        situation = (
+            *(each if isinstance(each, str) else id(each) for each in (compressor, concat)),
+            first.shape,
+        )
+        _, self_ncd = memo = _self_distances.get(situation) or ((compressor, concat), to(first, first_bits))
+        _self_distances.put(situation, memo, 0)
+        if self_ncd > BLIND_ABOVE:
+            name = method.name if isinstance(compressor, str | Compressor) else function_name(compressor)
+            warnings.warn(
+                str(blindness(f"{name} ({layout.name})", self_ncd)), BlindCompressorWarning, stacklevel=2
+            )
+    return value
+
+
+def _component(base: Any, spec: Spec) -> Any:
+    """Plain names are looked up once: that takes longer than compressing a small image."""
+    if isinstance(spec, base):
+        return spec
+    if not isinstance(spec, str) or "file=" in spec:
+        return Registry().choose(base, spec).component
+    if (base, spec) not in _named:
+        _named[base, spec] = Registry().choose(base, spec).component
+    return _named[base, spec]

@@ -1,0 +1,155 @@
+"""The one way to a compressed size: looked up if it is known, and computed once if it is not."""
+
+import io
+import struct
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ncdbench.api import Concatenation, Method
+from ncdbench.components.identity import Chosen
+from ncdbench.components.output_checks import prepares
+from ncdbench.engine.blocks import Block, Jobs, Places, Tally
+from ncdbench.engine.dispatch import Dispatcher, Faults
+from ncdbench.engine.engine import Engine
+from ncdbench.engine.forecast import Forecast
+from ncdbench.engine.protocol import Answers
+from ncdbench.engine.size_store import SizeStore, item_key
+from ncdbench.foundation.progress import Progress
+from ncdbench.inputs.item import Item
+
+Numbers = NDArray[np.float64]
+
+_LONG_RUN_SECONDS = 180
+_SECONDS = struct.Struct("<f")
+# A tile's columns stay in a worker while its rows go by.
+_TILE_BYTES, _TILE_COLUMNS, _TILE_PAIRS = 32 << 20, 1024, 1 << 18
+
+
+class Measurer:
+    """One run's use of an engine, with its progress and its record of faults."""
+
+    def __init__(self, engine: Engine, listener: Progress, timeout: float | None = None) -> None:
+        self.engine, self.forecast = engine, Forecast()
+        self._listener, self._timeout = listener, timeout
+        self._faults: dict[str, Faults] = defaultdict(Faults)
+        self._reported_at = 0.0
+
+    def measure(self, method: Chosen[Method], *requests: tuple[Block, Tally]) -> list[Numbers]:
+        """The values of each block. A job that fails is NaN, and the block's tally has the reason."""
+        jobs = Jobs(method, [block for block, _ in requests])
+        store = SizeStore(self.engine, jobs)
+        ids, which = np.unique(jobs.ids, return_inverse=True)
+        values, seconds, reasons = np.full(len(ids), np.nan), np.zeros(len(ids)), np.empty(len(ids), object)
+        known = store.known()
+        slots = np.searchsorted(ids, known["id"])
+        wanted = np.append(ids, np.uint64(0))[slots] == known["id"]
+        values[slots[wanted]], seconds[slots[wanted]] = known["value"][wanted], known["seconds"][wanted]
+
+        def deliver(places: Places, outcome: Answers | str) -> None:
+            if isinstance(outcome, str):
+                reasons[which[places]] = outcome
+                return
+            values[which[places]], seconds[which[places]] = outcome.values, outcome.seconds
+            reasons[which[places[list(outcome.failures)]]] = list(outcome.failures.values())
+            store.put(places, outcome.values, outcome.seconds)
+
+        one_of_each, missing = np.empty(len(ids), int), np.isnan(values)
+        one_of_each[which] = np.arange(len(which))
+        self.forecast.advance(method, jobs.rough_seconds[one_of_each[~missing]].sum())
+        self._dispatch(jobs, np.sort(one_of_each[missing]), deliver, self.forecast)
+        answers = [values[which[span]] for span in jobs.spans]
+        for (_, tally), span, answer in zip(requests, jobs.spans, answers, strict=True):
+            failed = which[span][np.isnan(answer)]
+            tally.jobs += len(answer) - len(failed)
+            tally.seconds += float(seconds[which[span]].sum())
+            tally.failure = tally.failure or (reasons[failed[0]] if len(failed) else "")
+        return answers
+
+    def matrix(
+        self,
+        method: Chosen[Method],
+        concat: Chosen[Concatenation] | None,
+        firsts: Sequence[Item],
+        seconds: Sequence[Item],
+        tally: Tally,
+    ) -> Numbers:
+        """Every first item (rows) with every second."""
+        values = np.empty((len(firsts), len(seconds)))
+        widest = min(_TILE_COLUMNS, _TILE_BYTES // max(1, *(item.array_bytes for item in seconds)) or 1)
+        width = -(-len(seconds) // -(-len(seconds) // widest))
+        for left in range(0, len(seconds), width):
+            for top in range(0, len(firsts), height := _TILE_PAIRS // width):
+                down, across = slice(top, top + height), slice(left, left + width)
+                rows, columns = np.indices(values[down, across].shape, np.int32).reshape(2, -1)
+                (tile,) = self.measure(
+                    method, (Block(firsts[down], seconds[across], rows, columns, concat), tally)
+                )
+                values[down, across] = tile.reshape(values[down, across].shape)
+        return values
+
+    def prepared(self, method: Chosen[Method], items: Sequence[Item], tally: Tally) -> list[Item]:
+        """Stand-ins that are cheaper to send, wherever the method's `prepare` gives small ones."""
+        if not prepares(method.component):
+            return list(items)
+        jobs, cache = Jobs(method, [Block.alone(items)]), self.engine.cache("items", method.lasting)
+        keys = [item_key(method, "prepared", item) for item in items]
+        stored = dict(cache.get_many(keys))
+
+        def deliver(places: Places, outcome: Answers | str) -> None:
+            # A failure here recurs in the jobs that need the item, and is reported with them.
+            for number, place in enumerate(() if isinstance(outcome, str) else places):
+                assert isinstance(outcome, Answers)
+                if number not in outcome.failures:
+                    file = io.BytesIO()
+                    file.write(_SECONDS.pack(outcome.seconds[number]))
+                    if outcome.values[number] is not None:
+                        np.save(file, outcome.values[number])
+                    cache.put(keys[place], stored.setdefault(keys[place], file.getvalue()))
+
+        missing = {key: place for place, key in enumerate(keys) if key not in stored}
+        # The time to prepare an image says nothing of the time to measure it.
+        self._dispatch(jobs, np.array(list(missing.values()), int), deliver, Forecast(), prepare_only=True)
+        ready = []
+        for item, key in zip(items, keys, strict=True):
+            if len(value := stored.get(key, b"")) > _SECONDS.size:
+                array = np.load(io.BytesIO(value[_SECONDS.size :]))
+                item = replace(item, array=partial(np.asarray, array), prepared_by=method.identity)
+            tally.seconds += _SECONDS.unpack_from(value)[0] if value else 0
+            ready.append(item)
+        return ready
+
+    def _dispatch(
+        self,
+        jobs: Jobs,
+        places: Places,
+        deliver: Callable[[Places, Answers | str], None],
+        forecast: Forecast,
+        prepare_only: bool = False,
+    ) -> None:
+        faults, tick = self._faults[jobs.method.identity], partial(self._tick, jobs.method.label)
+        Dispatcher(
+            jobs, prepare_only, self.engine.backend, forecast, faults, self._timeout, deliver, tick
+        ).run(places)
+
+    def _tick(self, label: str) -> None:
+        self.engine.flush(only_if_due=True)
+        if time.monotonic() < self._reported_at + 0.1 or not self.forecast.planned:
+            return
+        self._reported_at = time.monotonic()
+        behind, ahead = self.forecast.cpu_seconds()
+        seconds_left = ahead / self.engine.backend.slots
+        if self.forecast.advice and seconds_left > _LONG_RUN_SECONDS:
+            minutes = seconds_left / 60
+            length = f"{minutes:.0f} minutes" if minutes < 120 else f"{minutes / 60:.0f} hours"
+            self._listener.notice(
+                f"this may take about {length}. To shorten it: {self.forecast.advice}. "
+                "Ctrl-C shows what is finished, and the same command resumes."
+            )
+            self.forecast.advice = ""
+        self._listener.progress(label, behind / ((behind + ahead) or 1.0), seconds_left)

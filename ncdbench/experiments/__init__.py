@@ -1,1 +1,0 @@
-"""Experiments say which sizes they need, and turn them into plain results."""

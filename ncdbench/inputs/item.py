@@ -1,0 +1,53 @@
+"""What is compressed: an image, known by its content."""
+
+import hashlib
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ncdbench.api import Image, Shape
+from ncdbench.errors import InputError
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Item:
+    name: str
+    digest: str
+    shape: Shape
+    array: Callable[[], NDArray[Any]]
+    """Called only if some size is not in the cache."""
+    flat: bool = False
+    prepared_by: str = ""
+    """Set once `array` gives what a method prepared. The digest and shape stay the original's."""
+
+    @classmethod
+    def of(cls, name: str, image: Image) -> "Item":
+        image = np.ascontiguousarray(image)
+        digest = hashlib.sha256(f"{'x'.join(map(str, image.shape[::-1]))}:".encode())
+        digest.update(image.data)
+        return cls(name, digest.hexdigest(), image.shape, lambda: image, bool(image.min() == image.max()))
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def array_bytes(self) -> int:
+        return self.array().nbytes if self.prepared_by else self.size
+
+
+def typical_size(items: Sequence[Item]) -> int:
+    return sum(item.size for item in items) // len(items)
+
+
+def require_distinct(items: Sequence[Item], purpose: str) -> None:
+    if len(items) < 2:
+        raise InputError(f"{purpose} needs at least two different images, and got {len(items)}")
+    first_seen: dict[str, Item] = {}
+    for item in items:
+        if (twin := first_seen.setdefault(item.digest, item)) is not item:
+            raise InputError(f"{twin.name} and {item.name} are identical, so nothing can tell them apart")

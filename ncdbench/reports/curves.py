@@ -1,0 +1,37 @@
+"""Signatures of originals and their attacked copies, overlaid as in Figures 1, 3 and 4 of Coltuc et al."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from ncdbench.reports.document import Chart
+from ncdbench.reports.palette import look
+
+if TYPE_CHECKING:
+    from matplotlib.figure import SubFigure
+
+_LONGEST_LEGEND = 48
+
+
+class Curve(NamedTuple):
+    label: str
+    values: Sequence[float | None]
+    family: int
+    """An original and its copies are one family, and share a colour and a marker."""
+    variant: int = 0
+    """0 for the original."""
+
+
+def curves_chart(title: str, steps: Sequence[float], curves: Sequence[Curve]) -> Chart:
+    def draw(figure: "SubFigure") -> None:
+        axes, order = figure.subplots(), np.argsort(steps)
+        for _, values, family, variant in curves:
+            points = np.take(steps, order), np.array(values, float)[order]
+            axes.plot(*points, markevery=max(1, len(steps) // 12), **look(family, variant))
+        axes.set(xlabel="step, as a fraction of the transform's cycle", ylabel="NCD", xlim=(-0.01, 1.01))
+
+    if len(curves) > _LONGEST_LEGEND:
+        return Chart(f"{title} ({len(curves)} curves, too many to name)", draw, 3.2)
+    in_families = sorted(curves, key=lambda curve: curve.family)
+    return Chart(title, draw, 3.2, [(each.label, look(each.family, each.variant)) for each in in_families])

@@ -1,0 +1,36 @@
+"""Keywords that every task takes."""
+
+import math
+from typing import Any, TypedDict
+
+from ncdbench.components.registry import Files, Specs
+from ncdbench.components.specs import suggestion
+from ncdbench.engine.engine import Engine
+from ncdbench.errors import SpecError, require
+from ncdbench.inputs.images import ValueRange
+from ncdbench.runs.listener import Listener
+
+
+class Options(TypedDict, total=False):
+    prepare: Specs
+    seed: int
+    value_range: ValueRange | None
+    plugin: Files
+    jobs: int | None
+    cache: bool
+    scheduler: Any
+    engine: Engine | None
+    timeout: float | None
+    listener: Listener
+    dry_run: bool
+
+
+def check_options(options: Options) -> None:
+    for key in options.keys() - Options.__optional_keys__:
+        raise SpecError(f"unknown option {key!r}.{suggestion(key, Options.__optional_keys__)}")
+    seed, jobs, timeout = options.get("seed", 0), options.get("jobs"), options.get("timeout")
+    require(isinstance(seed, int) and seed >= 0, f"seed must be a whole number from 0, not {seed!r}")
+    require(jobs is None or (isinstance(jobs, int) and 1 <= jobs <= 1024), "jobs must be from 1 to 1024")
+    require(timeout is None or 0 < timeout < 1e6, "timeout must be above 0 and below a million seconds")
+    low, high = options.get("value_range") or (0, 1)
+    require(math.isfinite(high - low) and low < high, "the range must go from a lower value to a higher one")

@@ -1,0 +1,1 @@
+"""From distances to scores, and how far those can be trusted."""

@@ -1,0 +1,47 @@
+"""The result of `robustness`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ncdbench.runs.result import Result, Row, pick
+from ncdbench.runs.scores.records import Score
+
+
+@dataclass
+class Miss:
+    image: str
+    taken_for: str
+
+
+@dataclass
+class Trial:
+    attack: str
+    correct: int | None
+    total: int
+    ties: int = 0
+    misses: list[Miss] = field(default_factory=list)
+
+
+@dataclass
+class RobustnessScore(Score):
+    trials: list[Trial] = field(default_factory=list)
+
+
+@dataclass(repr=False)
+class RobustnessResult(Result):
+    kind = "robustness"
+    columns = ("method", "concat", "transform", "attack", "correct", "total", "ties")
+    plots = ("strength", "cost")
+
+    attacks: list[str]
+    originals: int
+    distractors: int
+    scores: list[RobustnessScore] = field(default_factory=list)
+
+    def rows(self) -> list[Row]:
+        return [
+            score.key() | pick(trial, self.columns[3:]) for score in self.scores for trial in score.trials
+        ]
+
+    def contradictions(self) -> Iterator[str]:
+        return (each for score in self.scores for each in score.contradictions(score.trials))

@@ -1,0 +1,136 @@
+"""Coltuc et al.'s case study: is each attacked copy given back to its original?"""
+
+from collections.abc import Iterator, Sequence
+from typing import Unpack
+
+import numpy as np
+
+from ncdbench.api import Compressor
+from ncdbench.components import defaults
+from ncdbench.components.registry import Specs, as_list
+from ncdbench.distances.base import Distance, work_of
+from ncdbench.distances.direct import DIRECT
+from ncdbench.distances.signature import DEFAULT_SAMPLES, Samples, checked_samples
+from ncdbench.engine.measurer import Numbers
+from ncdbench.errors import NcdbenchError, require
+from ncdbench.inputs.edits import Edit, choose_edits
+from ncdbench.inputs.item import Item, require_distinct
+from ncdbench.inputs.loader import Sources, source_list
+from ncdbench.runs.choosing import choose_baselines, choose_distances, require_some
+from ncdbench.runs.options import Options
+from ncdbench.runs.record import Settings, names_of
+from ncdbench.runs.workbench import Plan, Workbench
+from ncdbench.stats import scoring
+from ncdbench.tasks.robustness.result import Miss, RobustnessResult, RobustnessScore, Trial
+
+ADVICE = (
+    f"-c {defaults.DIRECT_COMPRESSOR} alone, fewer attacks (-a) or --samples, or --prepare resize:size=256"
+)
+
+
+def robustness(
+    images: Sources,
+    *,
+    compressor: Specs = None,
+    transform: Specs = None,
+    concat: Specs = None,
+    attack: Specs = None,
+    suite: str | Sequence[str] | None = None,
+    baseline: Specs = None,
+    distractors: Sources = None,
+    samples: Samples = DEFAULT_SAMPLES,
+    **options: Unpack[Options],
+) -> RobustnessResult:
+    """Classify attacked copies of the images among the originals and any distractors."""
+    images, distractors, samples = source_list(images), source_list(distractors), checked_samples(samples)
+    with Workbench(options) as bench:
+        distances, direct = [], defaults.DIRECT_COMPRESSOR
+        for method in bench.registry.select(Compressor, compressor, [defaults.SIGNATURE_COMPRESSOR, direct]):
+            usual = DIRECT if method.component.name == direct else defaults.SIGNATURE_TRANSFORM
+            distances += choose_distances(bench, [method], as_list(transform) or usual, concat, samples)
+        distances += choose_baselines(bench, baseline)
+        edits = list(
+            {edit.label: edit for edit in choose_edits(bench.registry, _attacks(suite, attack))}.values()
+        )
+        require_some(distances, "method")
+        require_some(edits, "attack")
+        originals = bench.open(images)
+        gallery = originals + _distinct_from(bench, bench.open(distractors), originals)
+        require_distinct(gallery, "robustness")
+        bench.record.note_flat(originals)
+        distances = [each.fitted(originals) for each in distances]
+
+        def steps(result: RobustnessResult) -> Iterator[None]:
+            result.scores = [RobustnessScore(*each.names) for each in distances]
+            for trials in recognise(bench, distances, originals, gallery, edits):
+                for score, distance, trial in zip(result.scores, distances, trials, strict=True):
+                    score.trials.append(trial)
+                    score.add_up(score.trials, distance.tally.seconds)
+                yield
+
+        result = RobustnessResult(
+            [edit.label for edit in edits], len(originals), len(gallery) - len(originals)
+        )
+        copies = len(originals) * len(edits)
+        work = work_of(distances, originals, len(gallery) + copies, len(gallery) * copies)
+        settings: Settings = {"compressor": compressor, "transform": transform, "concat": concat}
+        settings |= {"suite": suite, "attack": attack, "baseline": baseline, "samples": samples}
+        settings["distractors"] = names_of(distractors)
+        return bench.run(Plan(result, steps, work, ADVICE, images, settings))
+
+
+def _attacks(suite: str | Sequence[str] | None, attack: Specs) -> Specs:
+    suites = as_list(suite) or ([] if as_list(attack) else ["paper"])
+    for name in suites:
+        require(
+            name in defaults.SUITES, f"unknown suite {name!r}; the suites are {' and '.join(defaults.SUITES)}"
+        )
+    return [*(spec for name in suites for spec in defaults.SUITES[name]), *as_list(attack)]
+
+
+def _distinct_from(bench: Workbench, distractors: Sequence[Item], originals: Sequence[Item]) -> list[Item]:
+    known = {item.digest for item in originals}
+    kept = list({item.digest: item for item in distractors if item.digest not in known}.values())
+    if repeats := len(distractors) - len(kept):
+        bench.record.note(
+            f"Distractors left out for being identical to an original or to another: {repeats}."
+        )
+    return kept
+
+
+def recognise(
+    bench: Workbench,
+    distances: Sequence[Distance],
+    originals: Sequence[Item],
+    gallery: Sequence[Item],
+    edits: Sequence[Edit],
+) -> Iterator[list[Trial]]:
+    """For each attack, a trial of each method. The gallery starts with the originals."""
+    prototypes = [distance.describe(gallery) for distance in distances]
+    lasting_failures = [distance.tally.failure for distance in distances]
+    for edit in edits:
+        trials = [Trial(edit.label, None, len(originals)) for _ in distances]
+        try:
+            copies = bench.loader.edited(originals, edit)
+        except NcdbenchError as error:
+            bench.record.fail(edit.label, str(error))
+            yield trials
+            continue
+        bench.record.note_padding(distances, [*gallery, *copies])
+        for trial, distance, described, failure in zip(
+            trials, distances, prototypes, lasting_failures, strict=True
+        ):
+            distance.tally.failure = failure
+            values = np.empty(0) if failure else distance.matrix(distance.describe(copies), described)
+            if bench.record.succeeded(distance):
+                _score(trial, values, gallery)
+        yield trials
+
+
+def _score(trial: Trial, distances: Numbers, gallery: Sequence[Item]) -> None:
+    leads = scoring.leads(distances, np.arange(len(distances)))
+    for index in np.flatnonzero(~(leads > 0)).tolist():
+        others = np.where(np.arange(distances.shape[1]) == index, np.nan, distances[index])
+        taken_for = "nothing" if np.isnan(others).all() else gallery[int(np.nanargmin(others))].name
+        trial.misses.append(Miss(gallery[index].name, taken_for))
+    trial.correct, trial.ties = len(leads) - len(trial.misses), int((leads == 0).sum())

@@ -1,0 +1,107 @@
+import os
+
+import numpy as np
+import PIL.Image
+import pytest
+
+import ncdbench
+from ncdbench.errors import InputError, SpecError
+
+
+def greys(*levels):
+    return [np.array([[level, level + 1]], np.uint8) for level in levels]
+
+
+def test_retrieval_worked_by_hand_with_unequal_classes():
+    classes = {"dark": greys(0, 10, 120), "light": greys(200, 100)}
+    (score,) = ncdbench.retrieval(classes, compressor="none", baseline="l1").scores
+    assert [(each.correct, each.total) for each in score.classes] == [(1, 2), (0, 1)]
+    assert score.mean_average_precision == pytest.approx(((1 + 2 / 3) / 2 + 1 / 2) / 2)
+    (second,) = ncdbench.retrieval(classes, compressor="none", baseline="l1", reference=2).scores
+    (both,) = ncdbench.retrieval(classes, compressor="none", baseline="l1", reference="all").scores
+    assert (second.correct, both.correct, both.total) == (2, 3, 6)
+    with pytest.raises(SpecError, match="class light"):
+        ncdbench.retrieval(classes, reference=3)
+
+
+def test_a_method_that_ties_everything_scores_nothing(scene):
+    classes = {name: [scene(3 * index + n) for n in range(3)] for index, name in enumerate("ab")}
+    (score,) = ncdbench.retrieval(classes, compressor=lambda data: data, baseline="none").scores
+    assert (score.correct, score.ties) == (0, 8)
+    options = {"transform": "direct", "attack": "mean", "baseline": "none"}
+    (score,) = ncdbench.robustness(classes["a"], compressor=lambda data: data, **options).scores
+    assert (score.correct, score.ties) == (0, 3)
+
+
+@pytest.mark.parametrize("order", ["candidate-first", "reference-first"])
+def test_the_order_says_which_image_is_coded_first(scene, order):
+    classes = {"a": [scene(0), scene(0) // 2 * 2], "b": [scene(1), scene(2)]}
+    (score,) = ncdbench.retrieval(classes, compressor="fcm", baseline="none", order=order).scores
+    pair = classes["a"] if order == "reference-first" else classes["a"][::-1]
+    assert score.classes[0].ranking.hits[0].distance == ncdbench.ncd(*pair, "fcm")
+
+
+def test_pixel_norms_on_orl(data):
+    result = ncdbench.retrieval(data / "orl", compressor="none", baseline=["l1", "l2"])
+    assert [score.correct for score in result.scores] == [253, 248]
+    assert "2 stray files" in result.notes[0]
+
+
+def test_robustness_shows_baselines_and_counts_distractors(photos, scene):
+    result = ncdbench.robustness(
+        photos, attack=["mean", "crop:pixels=2+jpeg"], samples=8, distractors=[scene(0), scene(9)]
+    )
+    assert [score.label for score in result.scores] == [
+        *("fpaq0f horizontal rotate", "patch sequence direct", "l1", "l2", "thumbnail", "phash")
+    ]
+    assert (result.distractors, result.scores[1].correct, result.scores[1].total) == (1, 6, 6)
+    assert all(score.cpu_seconds > 0 for score in result.scores)
+
+
+def test_a_distractor_can_win(scene):
+    options = {"compressor": "none", "baseline": "l1", "attack": "mirror"}
+    (score,) = ncdbench.robustness(scene(0), distractors=scene(0)[:, ::-1], **options).scores
+    assert (score.correct, score.trials[0].misses[0].taken_for) == (0, "image 2")
+
+
+def test_an_attack_that_cannot_apply_fails_only_its_own_row(photos):
+    result = ncdbench.robustness(photos, compressor="none", baseline="l1", attack=["crop:pixels=48", "mean"])
+    assert [row["correct"] for row in result.rows()] == [None, 3]
+    assert "nothing is left" in result.failures[0].reason
+
+
+def test_noise_follows_the_seed(scene):
+    def vector(seed):
+        return ncdbench.signature(
+            scene(0), compressor="zstd", prepare="noise", samples=3, seed=seed, cache=False
+        ).rows()
+
+    assert vector(1) == vector(1) != vector(2)
+
+
+def test_every_damaged_image_is_named(photos):
+    (photos / "0.png").write_bytes(b"")
+    (photos / "2.png").write_text("<html>")
+    with pytest.raises(InputError, match=r"0\.png is an empty file\n.*2\.png is damaged"):
+        ncdbench.robustness(photos)
+
+
+@pytest.mark.parametrize("method", [{}, {"baseline": "phash"}, {"baseline": "thumbnail"}])
+def test_match_finds_a_copy_and_says_when_nothing_is_close(photos, scene, method, monkeypatch):
+    monkeypatch.setattr("ncdbench.tasks.match.run._GALLERY_AT_ONCE", 2)
+    copy, stranger = ncdbench.match([scene(2)[1:-1, 1:-1] // 2, scene(77)], photos, **method).rankings
+    assert [(hit.image[-5:], hit.good) for hit in copy.hits[:1]] == [("2.png", True)]
+    assert [hit.good for hit in copy.hits[1:] + stranger.hits] == [False] * 5
+
+
+def test_a_second_query_leaves_the_gallery_alone_but_a_changed_file_is_noticed(photos, scene, monkeypatch):
+    monkeypatch.setattr("ncdbench.inputs.loader._SETTLED_SECONDS", 0)
+    ncdbench.match(scene(0), photos)
+    with monkeypatch.context() as no_decoding:
+        no_decoding.delattr("ncdbench.inputs.images._from_file")
+        assert ncdbench.match(scene(1) // 2, photos).rows()[0]["match"].endswith("1.png")
+    before = (photos / "2.png").stat()
+    PIL.Image.fromarray(scene(50)).save(photos / "2.png")
+    os.utime(photos / "2.png", ns=(before.st_atime_ns, before.st_mtime_ns))
+    best = ncdbench.match(scene(50) // 2, photos).rows()[0]
+    assert (best["match"][-5:], best["close"]) == ("2.png", True)
