@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from importlib import metadata
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 import pluggy
@@ -26,9 +26,12 @@ __all__ = [
     "Compressor",
     "Concatenation",
     "Image",
+    "Input",
+    "Measure",
     "Method",
     "NcdbenchError",
     "Shape",
+    "TableCompressor",
     "Transform",
     "hookimpl",
     "module_hash",
@@ -39,7 +42,12 @@ __all__ = [
 ]
 
 Image = NDArray[np.uint8]
-"""Grey pixels, rows by columns. It may be strided or read-only, and must be left unchanged."""
+"""Grey pixels, rows by columns. It may be strided or read-only, and must be left unchanged.
+
+A component that accepts them also gets colour, as rows by columns by RGB, or a file's bytes, as one row.
+"""
+
+Input = Literal["grey", "colour", "bytes"]
 
 Shape = tuple[int, ...]
 
@@ -54,7 +62,7 @@ def ncd_from_sizes(joint: Any, first: Any, second: Any) -> Any:
 def pad(image: Image, height: int = 0, width: int = 0) -> Image:
     """The image with black added below and to the right, up to at least this size."""
     below, right = max(0, height - image.shape[0]), max(0, width - image.shape[1])
-    return np.pad(image, ((0, below), (0, right))) if below or right else image
+    return np.pad(image, ((0, below), (0, right), (0, 0))[: image.ndim]) if below or right else image
 
 
 def stack(first: Image, second: Image) -> Image:
@@ -69,6 +77,8 @@ class Component(ABC):
     name: ClassVar[str]
     libraries: ClassVar[tuple[str, ...]] = ()
     """Distributions that must be installed, and whose versions can change the output."""
+    accepted_inputs: ClassVar[tuple[Input, ...]] = ("grey",)
+    """What a compressor, baseline or concatenation can be given."""
 
     def version(self) -> str:
         """All that can change the output, other than parameters and the plugin's own source."""
@@ -92,6 +102,8 @@ class Method(Component):
     """Rough megapixels a second. It orders the work and starts the time estimate, and changes no result."""
     by_default: ClassVar[bool] = True
     """Whether commands include it when the user names none."""
+    only_by_name: ClassVar[bool] = False
+    """Whether even `all` leaves it out, as for one that downloads a model."""
 
     def prepare(self, image: Image) -> NDArray[Any]:
         """Runs on each image alone, before joining. Every other method is given its output."""
@@ -112,6 +124,9 @@ class Method(Component):
 @dataclass(frozen=True)
 class Compressor(Method):
     """Measures images. Implement `bits`, or `encode` and optionally `decode`."""
+
+    default_measure: ClassVar[str] = "ncd"
+    """The formula that it is meant for."""
 
     def bits(self, image: Image) -> float:
         return _bits_in(self.encode(image))
@@ -142,7 +157,14 @@ class Compressor(Method):
 class ByteCompressor(Compressor):
     """Measures the raw pixels, with no header. Implement `compress` and optionally `decompress`."""
 
+    accepted_inputs: ClassVar[tuple[Input, ...]] = ("grey", "colour", "bytes")
     scan: Scan = field(default="row", kw_only=True)
+
+    def __init_subclass__(cls) -> None:
+        # One that handles the image itself expects grey, unless it says otherwise.
+        own = vars(cls).keys()
+        if own & {"prepare", "encode", "bits", "bits_each", "bits_after"} and "accepted_inputs" not in own:
+            cls.accepted_inputs = ("grey",)
 
     @abstractmethod
     def compress(self, data: bytes) -> bytes: ...
@@ -173,6 +195,29 @@ class ByteCompressor(Compressor):
     def stacks(self, first: Shape, second: Shape) -> bool:
         concatenates = type(self).bits_after is ByteCompressor.bits_after
         return concatenates and self.scan == "row" and first[1] == second[1]
+
+
+@dataclass(frozen=True)
+class TableCompressor(Compressor):
+    """Its sizes follow from a table of each image. Tables are cached, so no pair in `sequence` touches pixels."""
+
+    @abstractmethod
+    def table(self, image: Image) -> NDArray[Any]:
+        """Any numeric array, made from a prepared image."""
+
+    @abstractmethod
+    def table_bits(self, table: NDArray[Any]) -> float: ...
+
+    @abstractmethod
+    def joint_bits(self, firsts: Sequence[NDArray[Any]], seconds: Sequence[NDArray[Any]]) -> NDArray[Any]:
+        """From tables, the size of each first image (rows) followed by each second (columns)."""
+
+    def bits(self, image: Image) -> float:
+        return self.table_bits(self.table(image))
+
+    def bits_after(self, first: Image, seconds: Sequence[Image]) -> list[float]:
+        sizes = self.joint_bits([self.table(first)], [self.table(second) for second in seconds])
+        return [float(size) for size in sizes[0]]
 
 
 def _bits_in(data: bytes) -> float:
@@ -214,6 +259,9 @@ class Transform(Component):
 class Concatenation(Component):
     """A way to give two images to a compressor."""
 
+    keeps_apart: ClassVar[bool] = False
+    """Whether `bits` is just the compressor's `bits_after`, so that tables can stand for the images."""
+
     @abstractmethod
     def join(self, first: Image, second: Image) -> Image: ...
 
@@ -251,3 +299,17 @@ class Check(Component):
     @abstractmethod
     def violation(self, bits: Callable[[str], float]) -> float:
         """How far the axiom is broken, as a fraction of an image's size. Zero means that it holds."""
+
+
+@dataclass(frozen=True)
+class Measure(Component):
+    """A formula from sizes to a distance.
+
+    Sizes are named as for a `Check`: "a", "b", "ab", "ba", "aa" and "bb", where a is the image that goes first.
+    """
+
+    sizes: ClassVar[tuple[str, ...]]
+
+    @abstractmethod
+    def distance(self, bits: Callable[[str], NDArray[np.float64]]) -> NDArray[np.float64]:
+        """The sizes are arrays that broadcast together, with a value for each pair."""

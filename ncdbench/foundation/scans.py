@@ -28,15 +28,19 @@ def _hilbert_order(height: int, width: int) -> NDArray[np.int32]:
 
 
 def to_stream(image: NDArray[np.uint8], scan: Scan) -> bytes:
+    """A colour pixel's three bytes stay together."""
     if scan == "hilbert":
-        return image.ravel()[_hilbert_order(*image.shape)].tobytes()
-    return image.tobytes("C" if scan == "row" else "F")
+        return image.reshape(-1, *image.shape[2:])[_hilbert_order(*image.shape[:2])].tobytes()
+    return (image if scan == "row" else image.swapaxes(0, 1)).tobytes()
 
 
 def from_stream(data: bytes, shape: tuple[int, ...], scan: Scan) -> NDArray[np.uint8]:
-    stream = np.frombuffer(data, np.uint8)
+    height, width, *channels = shape
+    stream = np.frombuffer(data, np.uint8).reshape(-1, *channels)
     if scan == "hilbert":
         pixels = np.empty_like(stream)
-        pixels[_hilbert_order(*shape)] = stream
+        pixels[_hilbert_order(height, width)] = stream
         return pixels.reshape(shape)
-    return stream.reshape(shape, order="C" if scan == "row" else "F").copy()
+    if scan == "row":
+        return stream.reshape(shape).copy()
+    return stream.reshape(width, height, *channels).swapaxes(0, 1).copy()
