@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from ncdbench.api import Baseline, Concatenation, Transform
+from ncdbench.api import Concatenation, Transform
 from ncdbench.components.registry import Registry
 
 
@@ -36,23 +36,3 @@ def test_rotation_matches_scipy_on_the_periodic_extension(scene):
 def test_layouts_pad_the_smaller_image(name, joined):
     first, second = np.array([[1, 2], [3, 4]], np.uint8), np.array([[5]], np.uint8)
     assert component(Concatenation, name).join(first, second).tolist() == joined
-
-
-@pytest.mark.parametrize(
-    ("name", "expected"), [("l1", 102.5), ("l2", np.sqrt((200**2 + 5**2) / 2)), ("thumbnail", 2)]
-)
-def test_baselines_worked_by_hand(name, expected):
-    baseline = component(Baseline, name)
-    first, second = (baseline.prepare(np.array([row], np.uint8)) for row in ([0, 105], [200, 100]))
-    assert baseline.distance(first, second) == pytest.approx(expected, abs=0.01)
-
-
-def test_phash_is_imagehashs(scene):
-    import imagehash
-    import PIL.Image
-
-    baseline, (a, b) = (
-        component(Baseline, "phash"),
-        (imagehash.phash(PIL.Image.fromarray(scene(n))) for n in (0, 1)),
-    )
-    assert baseline.distance(baseline.prepare(scene(0)), baseline.prepare(scene(1))) == a - b

@@ -1,15 +1,14 @@
-"""Simple distances that a compressor should have to beat."""
+"""Distances between the pixels themselves."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-import PIL.Image
 from numpy.typing import NDArray
 
-from ncdbench.api import Baseline, Image, hookimpl, require
+from ncdbench.api import Baseline, Image, require
+from ncdbench_plugins.baselines.blocks import BlockBaseline, Descriptions, Matrix, cosine_distances
 from ncdbench_plugins.resampling import resize
 
 
@@ -50,7 +49,7 @@ class L2(_PixelNorm):
 
 
 @dataclass(frozen=True)
-class Thumbnail(Baseline):
+class Thumbnail(BlockBaseline):
     """One minus the correlation of two small thumbnails."""
 
     name = "thumbnail"
@@ -60,44 +59,10 @@ class Thumbnail(Baseline):
     def __post_init__(self) -> None:
         require(2 <= self.size <= 1024, "size must be from 2 to 1024")
 
-    def seconds(self, pixels: int) -> float:
-        return 1e-5
-
     def prepare(self, image: Image) -> NDArray[np.float64]:
         centred = resize(image, self.size, self.size).ravel().astype(np.float64)
         centred -= centred.mean()
         return centred / (float(np.linalg.norm(centred)) or 1.0)
 
-    def distance(self, candidate: NDArray[Any], query: NDArray[Any]) -> float:
-        return max(0.0, round(1 - float(candidate @ query), 12))
-
-
-@dataclass(frozen=True)
-class Phash(Baseline):
-    """Bits that differ between two perceptual hashes, from the ImageHash library."""
-
-    name = "phash"
-    libraries = ("imagehash", "pillow")
-    size: int = 8
-
-    def __post_init__(self) -> None:
-        require(2 <= self.size <= 256, "size must be from 2 to 256")
-
-    def load(self) -> None:
-        self.prepare(np.zeros((1, 1), np.uint8))
-
-    def seconds(self, pixels: int) -> float:
-        return 1e-5
-
-    def prepare(self, image: Image) -> NDArray[np.bool_]:
-        import imagehash
-
-        return imagehash.phash(PIL.Image.fromarray(image), self.size).hash
-
-    def distance(self, candidate: NDArray[Any], query: NDArray[Any]) -> float:
-        return float(np.count_nonzero(candidate != query))
-
-
-@hookimpl
-def ncdbench_baselines() -> list[type[Baseline]]:
-    return [L1, L2, Thumbnail, Phash]
+    def distance_matrix(self, candidates: Descriptions, queries: Descriptions) -> Matrix:
+        return cosine_distances(candidates, queries)
