@@ -1,10 +1,11 @@
 """Distances into scores. A tie, or a distance that does not exist, never counts as right."""
 
-import math
 from typing import Literal, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
+
+from ncdbench.stats.intervals import Interval, by_jackknife
 
 Distances = NDArray[np.float64]
 
@@ -58,9 +59,26 @@ def retrieved(distances: Distances, relevant: NDArray[np.bool_]) -> Retrieved:
     )
 
 
-def wilson_interval(correct: int, total: int) -> tuple[float, float]:
-    """The 95% score interval for a proportion (Wilson 1927)."""
-    z = 1.959964
-    centre = correct + z**2 / 2
-    reach = z * math.sqrt(correct * (total - correct) / total + z**2 / 4)
-    return max(0.0, (centre - reach) / (total + z**2)), min(1.0, (centre + reach) / (total + z**2))
+class Retrievals:
+    """Scores queries among one set of labelled images, and keeps what each image adds to the counts."""
+
+    def __init__(self, labels: NDArray[np.intp]) -> None:
+        self._labels, self._correct, self._total = labels, 0, 0
+        self._correct_lost, self._total_lost = np.zeros((2, len(labels)), np.intp)
+
+    def score(self, query: int, candidates: NDArray[np.intp], distances: Distances) -> Retrieved:
+        relevant = self._labels[candidates] == self._labels[query]
+        outcome, wanted = retrieved(distances, relevant), int(relevant.sum())
+        self._correct, self._total = self._correct + outcome.correct, self._total + wanted
+        self._correct_lost[query] += outcome.correct
+        self._total_lost[query] += wanted
+        # Leaving out a relevant candidate raises the cut. Leaving out one above the cut raises the rest.
+        ranked, above = np.append(relevant[outcome.order], False), np.arange(len(candidates)) < wanted
+        own = ranked[:-1]
+        lost = np.where(above, np.where(own, 1, -int(ranked[wanted])), own & ranked[wanted - 1])
+        self._correct_lost[candidates[outcome.order]] += lost
+        self._total_lost[candidates] += relevant
+        return outcome
+
+    def interval(self) -> Interval:
+        return by_jackknife(self._correct, self._total, self._correct_lost, self._total_lost)

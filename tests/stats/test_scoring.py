@@ -30,14 +30,6 @@ def test_a_tie_at_the_cut_goes_against_the_method_in_any_file_order(relevant):
     assert outcome.average_precision == pytest.approx((1 / 1 + 2 / 4) / 2)
 
 
-def test_wilson_interval_matches_scipy():
-    from scipy.stats import binomtest
-
-    for correct in (0, 17, 24):
-        expected = binomtest(correct, 24).proportion_ci(method="wilson")
-        assert scoring.wilson_interval(correct, 24) == pytest.approx(tuple(expected), abs=1e-6)
-
-
 def test_correlation_is_pearsons_and_a_weight_counts_as_repeats():
     vectors = np.random.default_rng(0).random((3, 5))
     assert np.allclose(correlation_distances(vectors, vectors), 1 - np.corrcoef(vectors))

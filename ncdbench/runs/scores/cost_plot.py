@@ -7,7 +7,7 @@ from matplotlib.ticker import FuncFormatter, NullLocator
 
 from ncdbench.reports.document import Chart, Look
 from ncdbench.reports.palette import look
-from ncdbench.runs.scores.records import Score
+from ncdbench.runs.scores.records import Score, has_narrow_intervals
 
 # A logarithmic axis has no place for zero.
 _SHORTEST_SECONDS = 0.001
@@ -51,7 +51,8 @@ def cost_charts(scores: Sequence[Score]) -> Iterator[Chart]:
         axes.plot(*front, **_RING, clip_on=False)
         times = [seconds for _, (seconds, _), _ in scored]
         axes.set(xscale="log", xlim=(min(times) / 4, max(times) * 4))
-        axes.set(xlabel="CPU time, seconds", ylabel="right, %, with 95% interval")
+        interval = "Wilson's interval (too narrow)" if has_narrow_intervals(scores) else "95% interval"
+        axes.set(xlabel="CPU time, seconds", ylabel=f"right, %, with {interval}")
         axes.margins(y=0.1)
         bottom, top = axes.get_ylim()
         axes.set_yticks([tick for tick in axes.get_yticks() if max(0, bottom) <= tick <= min(100, top)])

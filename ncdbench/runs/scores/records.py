@@ -1,11 +1,11 @@
 """A method's count of right answers."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
 
 from ncdbench.runs.result import Configured
-from ncdbench.stats.scoring import wilson_interval
+from ncdbench.stats.intervals import Interval
 
 
 class Count(Protocol):
@@ -20,16 +20,18 @@ class Score(Configured):
 
     correct: int | None = None
     total: int = 0
-    interval: tuple[float, float] | None = None
-    """Wilson's 95% interval for the fraction correct."""
+    interval: Interval | None = None
+    """The 95% interval for the fraction correct."""
+    interval_by: Literal["image", "answer"] = field(default="answer", kw_only=True)
+    """What it takes to be independent. Release 0.1.0 saved Wilson's over answers, which is too narrow."""
     ties: int = 0
     cpu_seconds: float = 0.0
 
-    def add_up(self, parts: Sequence[Count], cpu_seconds: float) -> None:
+    def add_up(self, parts: Sequence[Count], interval: Interval | None, cpu_seconds: float) -> None:
         counts = [part.correct for part in parts]
         self.correct = None if None in counts else sum(filter(None, counts))
         self.total, self.ties = sum(part.total for part in parts), sum(part.ties for part in parts)
-        self.interval = None if self.correct is None else wilson_interval(self.correct, self.total)
+        self.interval, self.interval_by = None if self.correct is None else interval, "image"
         self.cpu_seconds = cpu_seconds
 
     def contradictions(self, parts: Sequence[Count]) -> Iterator[str]:
@@ -38,3 +40,7 @@ class Score(Configured):
                 yield f"{self.label} has {count.correct} right out of {count.total}"
         if self.cpu_seconds < 0:
             yield f"{self.label} has a negative CPU time"
+
+
+def has_narrow_intervals(scores: Sequence[Score]) -> bool:
+    return any(score.interval and score.interval_by == "answer" for score in scores)

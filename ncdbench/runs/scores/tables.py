@@ -4,20 +4,32 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ncdbench.reports.document import Block, Column, Entry, Paragraph, Table, column_titles
 from ncdbench.reports.text import MISSING, decimal, duration
-from ncdbench.runs.scores.records import Count, Score
+from ncdbench.runs.scores.records import Count, Score, has_narrow_intervals
 
 _FAILED = Entry("failed", "bad")
+_BY_IMAGE = "The interval is by image: answers that share one go together."
+_BY_ANSWER = (
+    "This result holds Wilson's interval, which is too narrow. Run its command again for one by image."
+)
 
 
 def totals(scores: Sequence[Score], precisions: Sequence[float | None] = ()) -> Iterator[Block]:
-    titles = ["right", "%", "95% interval", "ties", *(["mAP"] if precisions else []), "CPU"]
+    narrow = has_narrow_intervals(scores)
+    titles = [
+        "right",
+        "%",
+        "Wilson's" if narrow else "95% interval",
+        "ties",
+        *(["mAP"] if precisions else []),
+        "CPU",
+    ]
     rows = [
         [*_total(score), *map(decimal, precisions[place : place + 1]), duration(score.cpu_seconds)]
         for place, score in enumerate(scores)
     ]
     yield Table([Column("method", "name"), *map(Column, titles)], rows)
     key = " mAP is the mean average precision." if precisions else ""
-    yield Paragraph(f"A tie never counts as right. The interval is Wilson's.{key}", "muted")
+    yield Paragraph(f"A tie never counts as right. {_BY_ANSWER if narrow else _BY_IMAGE}{key}", "muted")
 
 
 def _total(score: Score) -> list[Entry | str]:

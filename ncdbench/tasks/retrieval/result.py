@@ -9,6 +9,13 @@ from ncdbench.runs.scores.records import Score
 
 
 @dataclass
+class Outcome:
+    query: str
+    correct: int
+    total: int
+
+
+@dataclass
 class ClassScore:
     name: str
     correct: int | None
@@ -17,6 +24,8 @@ class ClassScore:
     average_precision: float | None = None
     ranking: Ranking | None = None
     """The head of the list, for the first reference that was tried."""
+    outcomes: list[Outcome] = field(default_factory=list)
+    """One for each query."""
 
 
 @dataclass

@@ -23,7 +23,7 @@ from ncdbench.runs.record import Settings
 from ncdbench.runs.scores.rankings import Hit, Ranking, names_in
 from ncdbench.runs.workbench import Plan, Workbench
 from ncdbench.stats import scoring
-from ncdbench.tasks.retrieval.result import ClassScore, RetrievalResult, RetrievalScore
+from ncdbench.tasks.retrieval.result import ClassScore, Outcome, RetrievalResult, RetrievalScore
 
 Order = Literal["candidate-first", "reference-first"]
 Classes = dict[str, list[Item]]
@@ -124,12 +124,14 @@ def retrieve(bench: Workbench, distance: Distance, classes: Classes, references:
     score.classes = [
         ClassScore(names[label], 0, int(sizes[label] - 1) * len(references)) for label in queried
     ]
+    retrievals = scoring.Retrievals(labels)
     for reference in references:
         queries = (sizes.cumsum() - sizes)[queried] + reference
         candidates = np.setdiff1d(np.arange(len(labels)), queries)
         values = distance.matrix(described.subset(queries), described.subset(candidates))
         for scored, query, row in zip(score.classes, queries, values, strict=True):
-            outcome = scoring.retrieved(row, relevant := labels[candidates] == labels[query])
+            outcome, relevant = retrievals.score(query, candidates, row), labels[candidates] == labels[query]
+            scored.outcomes.append(Outcome(items[query].name, outcome.correct, int(relevant.sum())))
             head = [
                 each for each in outcome.order[: min(relevant.sum(), _HITS_KEPT)] if not np.isnan(row[each])
             ]
@@ -145,5 +147,5 @@ def retrieve(bench: Workbench, distance: Distance, classes: Classes, references:
         score.mean_average_precision = float(np.mean([each.average_precision or 0 for each in score.classes]))
     else:
         score.classes = [ClassScore(each.name, None, each.total) for each in score.classes]
-    score.add_up(score.classes, distance.tally.seconds)
+    score.add_up(score.classes, retrievals.interval(), distance.tally.seconds)
     return score

@@ -20,6 +20,8 @@ class Trial:
     total: int
     ties: int = 0
     misses: list[Miss] = field(default_factory=list)
+    outcomes: list[bool] = field(default_factory=list)
+    """Whether each original's copy was right, in the order of the result's `images`."""
 
 
 @dataclass
@@ -37,6 +39,8 @@ class RobustnessResult(Result):
     originals: int
     distractors: int
     scores: list[RobustnessScore] = field(default_factory=list)
+    images: list[str] = field(default_factory=list)
+    """The originals."""
 
     def rows(self) -> list[Row]:
         return [

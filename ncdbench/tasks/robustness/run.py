@@ -20,7 +20,7 @@ from ncdbench.runs.choosing import choose_baselines, choose_distances, require_s
 from ncdbench.runs.options import Options
 from ncdbench.runs.record import Settings, names_of
 from ncdbench.runs.workbench import Plan, Workbench
-from ncdbench.stats import scoring
+from ncdbench.stats import intervals, scoring
 from ncdbench.tasks.robustness.result import Miss, RobustnessResult, RobustnessScore, Trial
 
 ADVICE = (
@@ -65,12 +65,13 @@ def robustness(
             for trials in recognise(bench, distances, originals, gallery, edits):
                 for score, distance, trial in zip(result.scores, distances, trials, strict=True):
                     score.trials.append(trial)
-                    score.add_up(score.trials, distance.tally.seconds)
+                    score.add_up(score.trials, interval_of(score.trials), distance.tally.seconds)
                 yield
 
         result = RobustnessResult(
             [edit.label for edit in edits], len(originals), len(gallery) - len(originals)
         )
+        result.images = [item.name for item in originals]
         copies = len(originals) * len(edits)
         work = work_of(distances, originals, len(gallery) + copies, len(gallery) * copies)
         settings: Settings = {"compressor": compressor, "transform": transform, "concat": concat}
@@ -127,10 +128,16 @@ def recognise(
         yield trials
 
 
+def interval_of(trials: Sequence[Trial]) -> intervals.Interval | None:
+    outcomes = [trial.outcomes for trial in trials if trial.outcomes]
+    return intervals.by_image(np.sum(outcomes, axis=0), len(outcomes)) if outcomes else None
+
+
 def _score(trial: Trial, distances: Numbers, gallery: Sequence[Item]) -> None:
     leads = scoring.leads(distances, np.arange(len(distances)))
     for index in np.flatnonzero(~(leads > 0)).tolist():
         others = np.where(np.arange(distances.shape[1]) == index, np.nan, distances[index])
         taken_for = "nothing" if np.isnan(others).all() else gallery[int(np.nanargmin(others))].name
         trial.misses.append(Miss(gallery[index].name, taken_for))
+    trial.outcomes = (leads > 0).tolist()
     trial.correct, trial.ties = len(leads) - len(trial.misses), int((leads == 0).sum())
