@@ -8,7 +8,8 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from ncdbench.api import Compressor, Image, Shape, hookimpl, require
+from ncdbench.api import Compressor, Image, Input, Shape, hookimpl, require
+from ncdbench_plugins.resampling import to_colour
 
 
 def _imagecodecs() -> Any:
@@ -22,6 +23,7 @@ class _ImageCodec(Compressor):
     """An image past the format's largest side is coded as tiles, each behind its length."""
 
     libraries: ClassVar[tuple[str, ...]] = ("imagecodecs",)
+    accepted_inputs: ClassVar[tuple[Input, ...]] = ("grey", "colour")
     codec: ClassVar[str]
     max_side: ClassVar[int] = 65_500
 
@@ -36,7 +38,7 @@ class _ImageCodec(Compressor):
 
     def _tiles(self, image: Image) -> list[Image]:
         side = self.max_side
-        corners = product(*(range(0, length, side) for length in image.shape))
+        corners = product(*(range(0, length, side) for length in image.shape[:2]))
         return [image[top : top + side, left : left + side] for top, left in corners]
 
     def encode(self, image: Image) -> bytes:
@@ -48,7 +50,8 @@ class _ImageCodec(Compressor):
         tiles = self._tiles(image)
         for tile in tiles:
             file = data if len(tiles) == 1 else stream.read(int.from_bytes(stream.read(4)))
-            tile[:] = self._read(file).reshape(*tile.shape, -1)[:, :, 0]
+            bands = self._read(file).reshape(*tile.shape[:2], -1)
+            tile[:] = bands[:, :, 0] if tile.ndim == 2 else bands
         return image
 
 
@@ -65,7 +68,9 @@ class Jpeg(_ImageCodec):
         require(1 <= self.predictor <= 7, "predictor must be from 1 to 7")
 
     def _write(self, tile: Image) -> Any:
-        return _imagecodecs().jpeg8_encode(tile, lossless=True, predictor=self.predictor)
+        # The usual change to YCbCr would round.
+        spaces = {"colorspace": "RGB", "outcolorspace": "RGB"} if tile.ndim == 3 else {}
+        return _imagecodecs().jpeg8_encode(tile, lossless=True, predictor=self.predictor, **spaces)
 
 
 @dataclass(frozen=True)
@@ -77,7 +82,7 @@ class JpegLs(_ImageCodec):
     speed = 60.0
 
     def _write(self, tile: Image) -> Any:
-        # The library's own buffer is too small for noise. T.87 spends at most 32 bits on a pixel.
+        # The library's own buffer is too small for noise. T.87 spends at most 32 bits on a sample.
         return _imagecodecs().jpegls_encode(tile, out=np.empty(4 * tile.size + 1024, np.uint8))
 
 
@@ -96,8 +101,9 @@ class Jpeg2000(_ImageCodec):
 
     def _write(self, tile: Image) -> bytes:
         # imagecodecs lowers the wavelet levels below 256 pixels a side, so joining would change them.
-        levels = min(self.levels, min(tile.shape).bit_length() - 1)
-        return _saved_by_pillow(tile, "JPEG2000", no_jp2=True, num_resolutions=levels + 1)
+        levels = min(self.levels, min(tile.shape[:2]).bit_length() - 1)
+        # `mct` is the standard's reversible colour transform, which Pillow leaves off.
+        return _saved_by_pillow(tile, "JPEG2000", no_jp2=True, num_resolutions=levels + 1, mct=tile.ndim - 2)
 
 
 @dataclass(frozen=True)
@@ -132,7 +138,7 @@ class Webp(_ImageCodec):
         require(0 <= self.method <= 6, "method must be from 0 to 6")
 
     def _write(self, tile: Image) -> Any:
-        return _imagecodecs().webp_encode(np.dstack([tile] * 3), lossless=True, method=self.method)
+        return _imagecodecs().webp_encode(to_colour(tile), lossless=True, method=self.method)
 
 
 @dataclass(frozen=True)
