@@ -40,11 +40,11 @@ def python(code, **settings):
     return subprocess.run(command, capture_output=True, text=True, check=True, **settings).stdout.split()
 
 
-def run(package):
+def run(package, first=""):
     """The kernel's result in a new process, and whether its machine code came from disk."""
     home = str(package.parent / "home")
     environment = os.environ | {"HOME": home, "XDG_CACHE_HOME": home, "NUMBA_CACHE_DIR": ""}
-    code = "from coder.inner.loop_kernel import loop; print(loop(10), len(loop.stats.cache_hits))"
+    code = first + "\nfrom coder.inner.loop_kernel import loop; print(loop(10), len(loop.stats.cache_hits))"
     result, hits = python(code, cwd=package.parent, env=environment)
     return int(result), hits == "1"
 
@@ -69,6 +69,18 @@ def test_a_read_only_install_caches_in_the_users_folder_or_not_at_all(package):
     (package.parent / "home").unlink()
     assert run(package) == (11, False)
     assert list((package.parent / "home").rglob("*.nbc"))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "caching.FunctionCache.__init__ = None",
+        "caching.FunctionCache.load_overload = caching.FunctionCache.save_overload = None",
+        "del cpu.CPUTargetOptions.__base__.no_cfunc_wrapper",
+    ],
+)
+def test_kernels_still_run_when_numbas_internals_change(package, change):
+    assert run(package, f"from numba.core import caching, cpu; {change}") == (11, False)
 
 
 def test_listing_the_native_coders_does_not_load_numba():
