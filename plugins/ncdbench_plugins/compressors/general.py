@@ -45,7 +45,7 @@ class _Deflate(ByteCompressor):
 
 @dataclass(frozen=True)
 class Gzip(_Deflate):
-    """Deflate as GNU gzip writes it. It sees back 32 KiB."""
+    """Deflate by zlib, set to come close to GNU gzip. It sees back 32 KiB."""
 
     name = "gzip"
     window_bits = 31

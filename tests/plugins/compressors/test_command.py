@@ -1,7 +1,9 @@
+import os
 import shutil
 import sys
 import zlib
 
+import numpy as np
 import pytest
 
 import ncdbench
@@ -26,6 +28,37 @@ def test_pipes_and_files_carry_the_raw_pixels(scene, run):
 
 def test_pgm_input_has_its_header(scene):
     assert Command(run="cat", input="pgm").encode(scene(0)) == b"P5\n80 64\n255\n" + scene(0).tobytes()
+
+
+def test_colour_goes_as_ppm_or_as_raw_pixels(scene):
+    image = np.dstack([scene(0), scene(1), scene(2)])
+    assert Command(run="cat", input="pgm").encode(image) == b"P6\n80 64\n255\n" + image.tobytes()
+    assert Command(run="cat").encode(image) == image.tobytes()
+
+
+@pytest.mark.parametrize(
+    ("run", "file"), [("cp -v {in} a.zip", "a.zip"), ("gzip -v {in}", "in.gz"), ("sed -i s/a/b/ {in}", "in")]
+)
+def test_a_status_message_is_not_taken_for_the_compressed_data(run, file):
+    with pytest.raises(NcdbenchError, match=f"wrote the file {file},"):
+        Command(run=run).compress(b"abc")
+
+
+def test_nor_is_it_when_the_archive_was_there_before(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "old.zip").touch()
+    os.utime(tmp_path / "old.zip", (0, 0))
+    with pytest.raises(NcdbenchError, match=r"wrote the file old\.zip"):
+        Command(run="cp -v {in} old.zip").compress(b"abc")
+
+
+def test_the_users_settings_do_not_reach_the_program(tmp_path, monkeypatch):
+    (tmp_path / ".rarrc").write_text("switches=-m0")
+    for key, value in {"GZIP": "-1", "RAR": "-m0", "TZ": "Asia/Tokyo", "HOME": str(tmp_path)}.items():
+        monkeypatch.setenv(key, value)
+    shown = Command(run="""sh -c 'echo "$GZIP$RAR" $TZ $LC_ALL; ls -A "$HOME"'""").compress(b"")
+    assert shown == b" UTC C\n"
+    assert Command(run="env GZIP=-1 printenv GZIP").compress(b"") == b"-1\n"
 
 
 def test_there_is_no_shell():

@@ -1,21 +1,19 @@
 """Any program as a compressor."""
 
 import hashlib
-import os
-import subprocess
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from ncdbench.api import ByteCompressor, Compressor, Image, NcdbenchError, Shape, hookimpl, require
+from ncdbench.api import ByteCompressor, Compressor, Image, Shape, hookimpl, require
+from ncdbench_plugins.compressors.command.program import run_program
 from ncdbench_plugins.compressors.command.recipe import (
     SHIPPED,
     Recipe,
-    is_file,
     make_recipe,
+    named_files,
     program_of,
     read_settings,
 )
@@ -26,6 +24,7 @@ class Command(ByteCompressor):
     """A program on this machine: `run=xz -9`, or a `recipe`, shipped or from a TOML `file`."""
 
     name = "command"
+    accepted_inputs = ("grey", "colour", "bytes")
     speed = 1.0
     by_default = False
     run: str = ""
@@ -61,19 +60,18 @@ class Command(ByteCompressor):
         """A hash of the recipe, the program, and any file among its arguments, such as a script."""
         recipe = self._recipe
         digest = hashlib.sha256(repr((recipe.arguments, recipe.pgm, recipe.writes_file)).encode())
-        for path in map(Path, (program_of(recipe) or "", *recipe.arguments[1:])):
-            if path.is_absolute() and is_file(path):
-                digest.update(path.read_bytes())
+        for path in named_files(recipe):
+            digest.update(path.read_bytes())
         return f"{Path(recipe.arguments[0]).name} {digest.hexdigest()[:16]}"
 
     def time_limit(self, pixels: int) -> float:
         return self._recipe.timeout + 10
 
     def compress(self, data: bytes) -> bytes:
-        return _run(self._recipe, data)
+        return run_program(self._recipe, data)
 
     def encode(self, image: Image) -> bytes:
-        header = b"P5\n%d %d\n255\n" % image.shape[::-1]
+        header = b"P%d\n%d %d\n255\n" % (5 if image.ndim == 2 else 6, image.shape[1], image.shape[0])
         return self.compress(header + image.tobytes()) if self._recipe.pgm else super().encode(image)
 
     def bits_each(self, images: Sequence[Image]) -> list[float]:
@@ -84,45 +82,6 @@ class Command(ByteCompressor):
 
     def stacks(self, first: Shape, second: Shape) -> bool:
         return self._recipe.pgm or (self.scan == "row" and first[1] == second[1])
-
-
-def _run(recipe: Recipe, data: bytes) -> bytes:
-    name = Path(recipe.arguments[0]).name
-    with (
-        tempfile.TemporaryDirectory(prefix="ncdbench-") as folder,
-        tempfile.TemporaryFile() as stdout,
-        tempfile.TemporaryFile() as stderr,
-    ):
-        # Archivers store the name and date, so neither may vary.
-        source = Path(folder, "in.pgm" if recipe.pgm else "in")
-        source.write_bytes(data)
-        os.utime(source, (1e9, 1e9))
-        arguments = [
-            each.replace("{in}", source.name).replace("{out}", "out") for each in recipe.arguments[1:]
-        ]
-        reads_file = any("{in}" in argument for argument in recipe.arguments)
-        try:
-            status = subprocess.run(
-                [program_of(recipe) or name, *arguments],
-                input=b"" if reads_file else data,
-                stdout=stdout,
-                stderr=stderr,
-                cwd=folder,
-                timeout=recipe.timeout,
-            ).returncode
-        except subprocess.TimeoutExpired:
-            raise TimeoutError(f"{name} ran past its time limit of {recipe.timeout:g} s") from None
-        stdout.seek(0)
-        stderr.seek(0)
-        if status:
-            said = stderr.read().decode(errors="replace").strip()[-200:]
-            raise NcdbenchError(f"{name} exited with status {status}: {said}".removesuffix(": "))
-        if not recipe.writes_file:
-            return stdout.read()
-        written = [path for path in Path(folder).iterdir() if path != source]
-        if len(written) != 1:
-            raise NcdbenchError(f"{name} should write one file, but wrote {len(written)}")
-        return written[0].read_bytes()
 
 
 @hookimpl

@@ -47,10 +47,10 @@ def make_recipe(settings: dict[str, Any], folder: Path) -> Recipe:
 
 def _anchored(argument: str, folder: Path) -> str:
     looks_like_path = "." in argument or Path(argument).name != argument
-    return str(folder.absolute() / argument) if looks_like_path and is_file(folder / argument) else argument
+    return str(folder.absolute() / argument) if looks_like_path and _is_file(folder / argument) else argument
 
 
-def is_file(path: Path) -> bool:
+def _is_file(path: Path) -> bool:
     try:
         return path.is_file()
     except OSError:  # An argument can be too long to be a name.
@@ -78,3 +78,9 @@ def read_settings(file: Path, name: str) -> dict[str, Any]:
 def program_of(recipe: Recipe) -> str | None:
     found = shutil.which(recipe.arguments[0])
     return found and str(Path(found).absolute())
+
+
+def named_files(recipe: Recipe) -> list[Path]:
+    """The program, and any file among its arguments."""
+    paths = map(Path, (program_of(recipe) or "", *recipe.arguments[1:]))
+    return [path for path in paths if path.is_absolute() and _is_file(path)]
