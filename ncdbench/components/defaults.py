@@ -40,7 +40,15 @@ _HARD = (
     "rotate:degrees=10+crop:fraction=0.1+gamma:gamma=0.7",
 )
 
-SUITES = {"paper": _PAPER, "hard": _HARD}
+_WILD = tuple(
+    f"{edit}+jpeg:quality=60"
+    for edit in (
+        *("crop-random:keep=0.58", "crop-random:keep=0.4", "crop-aspect", "turn", "perspective"),
+        *("screenshot", "inset", "caption", "surround", "stickers", "negative", "resize:size=64"),
+    )
+)
+
+SUITES = {"paper": _PAPER, "hard": _HARD, "wild": _WILD}
 
 
 def direct_compressor(layout: str) -> str:

@@ -4,6 +4,7 @@ from scipy import ndimage
 
 from ncdbench import load_image
 from ncdbench.api import Attack
+from ncdbench.components.defaults import SUITES
 from ncdbench.components.registry import Registry
 
 
@@ -70,6 +71,11 @@ def test_quantize_leaves_that_many_greys(scene):
         ("resize:size=40", (32, 40)),
         ("resize:width=9,height=7", (7, 9)),
         ("border:fraction=0.25", (96, 120)),
+        ("crop-random:keep=0.5", (32, 40)),
+        ("crop-aspect", (64, 36)),
+        ("turn:least=90,most=90", (80, 64)),
+        ("caption:fraction=0.5", (96, 80)),
+        ("surround", (96, 96)),
     ],
 )
 def test_sizes(scene, spec, shape):
@@ -80,3 +86,21 @@ def test_a_banner_covers_its_fraction(scene):
     covered = attacked("banner:fraction=0.25", scene(0))
     assert np.array_equal(covered[:48], scene(0)[:48])
     assert set(covered[48:].ravel()) == {0, 255}
+
+
+@pytest.mark.parametrize("spec", ["screenshot", "caption", "surround", "perspective:fraction=0"])
+def test_a_repost_holds_the_whole_picture(scene, spec):
+    windows = np.lib.stride_tricks.sliding_window_view(attacked(spec, scene(0)), scene(0).shape)
+    assert (windows == scene(0)).all(axis=(2, 3)).any()
+
+
+def test_an_inset_covers_its_fraction():
+    assert (attacked("inset:fraction=0.5", np.full((100, 100), 1, np.uint8)) == 1).mean() == pytest.approx(
+        0.25, abs=0.02
+    )
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 300), (300, 2)])
+def test_the_wild_suite_takes_any_shape(shape):
+    for chain in SUITES["wild"]:
+        assert attacked(chain.partition("+")[0], np.zeros(shape, np.uint8)).size

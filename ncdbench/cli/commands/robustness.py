@@ -16,7 +16,7 @@ def robustness(
     concat: options.Concats = None,
     attack: options.Attacks = None,
     suite: Annotated[
-        list[str] | None, typer.Option(metavar="paper|hard", help="A named set of attacks.")
+        list[str] | None, typer.Option(metavar="paper|hard|wild", help="A named set of attacks.")
     ] = None,
     baseline: options.Baselines = None,
     distractors: Annotated[

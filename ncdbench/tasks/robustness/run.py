@@ -84,7 +84,7 @@ def _attacks(suite: str | Sequence[str] | None, attack: Specs) -> Specs:
     suites = as_list(suite) or ([] if as_list(attack) else ["paper"])
     for name in suites:
         require(
-            name in defaults.SUITES, f"unknown suite {name!r}; the suites are {' and '.join(defaults.SUITES)}"
+            name in defaults.SUITES, f"unknown suite {name!r}; the suites are {', '.join(defaults.SUITES)}"
         )
     return [*(spec for name in suites for spec in defaults.SUITES[name]), *as_list(attack)]
 

@@ -9,6 +9,8 @@ import PIL.Image
 from ncdbench.api import Attack, Image, require
 from ncdbench_plugins.resampling import resize
 
+_BICUBIC = PIL.Image.Resampling.BICUBIC
+
 
 @dataclass(frozen=True)
 class Scale(Attack):
@@ -79,6 +81,81 @@ class CropCorner(Attack):
 
 
 @dataclass(frozen=True)
+class CropRandom(Attack):
+    """A window at a random place, which keeps a fraction of the width and height."""
+
+    name = "crop-random"
+    keep: float = 0.58
+
+    def __post_init__(self) -> None:
+        require(0 < self.keep <= 1, "keep must be above 0 and at most 1")
+
+    def apply(self, image: Image, rng: np.random.Generator) -> Image:
+        height, width = (max(1, round(side * self.keep)) for side in image.shape)
+        top, left = rng.integers(np.subtract(image.shape, (height, width)) + 1)
+        return image[top : top + height, left : left + width]
+
+
+@dataclass(frozen=True)
+class CropAspect(Attack):
+    """The largest central window with the proportions `width` to `height`."""
+
+    name = "crop-aspect"
+    width: int = 9
+    height: int = 16
+
+    def __post_init__(self) -> None:
+        require(min(self.width, self.height) > 0, "width and height must be above 0")
+
+    def apply(self, image: Image, rng: np.random.Generator) -> Image:
+        unit = min(image.shape[0] / self.height, image.shape[1] / self.width)
+        height, width = max(1, round(unit * self.height)), max(1, round(unit * self.width))
+        top, left = (image.shape[0] - height) // 2, (image.shape[1] - width) // 2
+        return image[top : top + height, left : left + width]
+
+
+@dataclass(frozen=True)
+class Turn(Attack):
+    """Turned either way by a random angle from `least` to `most` degrees, on a black canvas that holds it."""
+
+    name = "turn"
+    least: float = 35.0
+    most: float = 55.0
+
+    def __post_init__(self) -> None:
+        require(0 <= self.least <= self.most <= 180, "least and most must be in order, from 0 to 180")
+
+    def apply(self, image: Image, rng: np.random.Generator) -> Image:
+        require(max(image.shape) ** 2 <= max(100 * image.size, 1e6), "the image is too long and thin to turn")
+        degrees = rng.uniform(self.least, self.most) * rng.choice([-1, 1])
+        return np.asarray(PIL.Image.fromarray(image).rotate(degrees, _BICUBIC, expand=True))
+
+
+@dataclass(frozen=True)
+class Perspective(Attack):
+    """Seen at a slant: each corner moves at random, by up to a fraction of the width and height."""
+
+    name = "perspective"
+    fraction: float = 0.15
+
+    def __post_init__(self) -> None:
+        require(0 <= self.fraction < 0.25, "fraction must be from 0 to below 0.25")
+
+    def apply(self, image: Image, rng: np.random.Generator) -> Image:
+        picture = PIL.Image.fromarray(image)
+        corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * picture.size
+        moved = corners + rng.uniform(-self.fraction, self.fraction, (4, 2)) * picture.size
+        # Pillow wants the map from the new picture to the old: eight unknowns, and two equations a corner.
+        equations = [
+            row
+            for (x, y), (u, v) in zip(moved, corners, strict=True)
+            for row in ([x, y, 1, 0, 0, 0, -u * x, -u * y], [0, 0, 0, x, y, 1, -v * x, -v * y])
+        ]
+        terms = np.linalg.solve(equations, corners.ravel()).tolist()
+        return np.asarray(picture.transform(picture.size, PIL.Image.Transform.PERSPECTIVE, terms, _BICUBIC))
+
+
+@dataclass(frozen=True)
 class Rotate(Attack):
     """Bicubic, anticlockwise about the centre, at the same size and with black corners."""
 
@@ -86,7 +163,7 @@ class Rotate(Attack):
     degrees: float = 5.0
 
     def apply(self, image: Image, rng: np.random.Generator) -> Image:
-        return np.asarray(PIL.Image.fromarray(image).rotate(self.degrees, PIL.Image.Resampling.BICUBIC))
+        return np.asarray(PIL.Image.fromarray(image).rotate(self.degrees, _BICUBIC))
 
 
 @dataclass(frozen=True)
@@ -150,4 +227,18 @@ class Border(Attack):
         return np.pad(image, ((rows, rows), (columns, columns)), constant_values=self.grey)
 
 
-ATTACKS = (Scale, Resize, Crop, CropCorner, Rotate, Mirror, Landscape, Banner, Border)
+ATTACKS = (
+    Scale,
+    Resize,
+    Crop,
+    CropCorner,
+    CropRandom,
+    CropAspect,
+    Turn,
+    Perspective,
+    Rotate,
+    Mirror,
+    Landscape,
+    Banner,
+    Border,
+)

@@ -73,4 +73,14 @@ class Gamma(Attack):
         return to_pixels(255 * np.linspace(0, 1, 256) ** self.gamma)[image]
 
 
-ATTACKS = (Equalize, EqualizeExact, Quantize, Gamma)
+@dataclass(frozen=True)
+class Negative(Attack):
+    """Black and white exchanged."""
+
+    name = "negative"
+
+    def apply(self, image: Image, rng: np.random.Generator) -> Image:
+        return ~image
+
+
+ATTACKS = (Equalize, EqualizeExact, Quantize, Gamma, Negative)
