@@ -5,6 +5,7 @@ import PIL.Image
 import pytest
 
 import ncdbench
+from ncdbench.api import Attack
 from ncdbench.errors import InputError, SpecError
 
 
@@ -64,10 +65,33 @@ def test_a_distractor_can_win(scene):
     assert (score.correct, score.trials[0].misses[0].taken_for) == (0, "image 2")
 
 
-def test_an_attack_that_cannot_apply_fails_only_its_own_row(photos):
-    result = ncdbench.robustness(photos, compressor="none", baseline="l1", attack=["crop:pixels=48", "mean"])
+def test_an_attack_that_does_not_fit_is_left_out_and_named(photos):
+    options = {"compressor": "none", "baseline": "l1"}
+    result = ncdbench.robustness(photos, attack=["crop:pixels=48", "mean"], **options)
     assert [row["correct"] for row in result.rows()] == [None, 3]
-    assert "nothing is left" in result.failures[0].reason
+    assert (result.scores[0].correct, result.scores[0].total, result.failures) == (3, 3, [])
+    assert "nothing is left" in result.notes[0]
+    assert "left out: crop:pixels=48" in repr(result) and "failed" not in repr(result)
+    nothing = ncdbench.robustness(photos, attack="crop:pixels=48", **options)
+    assert nothing.failures and nothing.scores[0].correct is None
+
+
+def test_an_attack_that_crashes_is_a_failure_that_spares_the_total(photos):
+    class Broken(Attack):
+        name = "broken"
+
+        def apply(self, image, rng):
+            raise IndexError
+
+    result = ncdbench.robustness(photos, compressor="none", baseline="l1", attack=[Broken(), "mean"])
+    assert (result.scores[0].correct, result.failures[0].method) == (3, "broken")
+
+
+def test_repeating_an_attack_does_not_narrow_the_interval(photos):
+    attacks = [f"gamma:gamma=1.{n:03}" for n in range(1, 21)]
+    (score,) = ncdbench.robustness(photos, compressor="none", baseline="l1", attack=attacks).scores
+    assert (score.correct, score.trials[0].outcomes) == (60, [True] * 3)
+    assert score.interval == pytest.approx((0.025 ** (1 / 3), 1), abs=1e-4)
 
 
 def test_noise_follows_the_seed(scene):

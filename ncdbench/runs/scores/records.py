@@ -29,7 +29,7 @@ class Score(Configured):
 
     def add_up(self, parts: Sequence[Count], interval: Interval | None, cpu_seconds: float) -> None:
         counts = [part.correct for part in parts]
-        self.correct = None if None in counts else sum(filter(None, counts))
+        self.correct = None if None in counts or not counts else sum(filter(None, counts))
         self.total, self.ties = sum(part.total for part in parts), sum(part.ties for part in parts)
         self.interval, self.interval_by = None if self.correct is None else interval, "image"
         self.cpu_seconds = cpu_seconds

@@ -9,11 +9,15 @@ from ncdbench.tasks.robustness.result import RobustnessResult, RobustnessScore
 def robustness(result: RobustnessResult) -> Document:
     sizes = [counted(result.originals, "original"), counted(len(result.attacks), "attack")]
     sizes += [counted(result.distractors, "distractor")] if result.distractors else []
+    left_out = dict.fromkeys(t.attack for score in result.scores for t in score.trials if t.left_out)
     document = Document("Robustness: are attacked copies recognised?", [Paragraph(f"{', '.join(sizes)}.")])
     if result.scores:
-        trials = [{trial.attack: trial for trial in score.trials} for score in result.scores]
+        trials = [{trial.attack: trial for trial in score.trials if not trial.left_out} for score in result.scores]
         document.blocks += totals(result.scores)
-        document.blocks += [Heading("Right, by attack"), *breakdown("attack", result.scores, trials)]
+        if left_out:
+            document.blocks.append(Paragraph(f"Attacks left out: {', '.join(left_out)}."))
+        if any(trials):
+            document.blocks += [Heading("Right, by attack"), *breakdown("attack", result.scores, trials)]
         document.blocks += [_misses(score) for score in result.scores if any(t.misses for t in score.trials)]
     return document
 

@@ -22,6 +22,8 @@ class Trial:
     misses: list[Miss] = field(default_factory=list)
     outcomes: list[bool] = field(default_factory=list)
     """Whether each original's copy was right, in the order of the result's `images`."""
+    left_out: bool = False
+    """The attack could not be made on these images, so it counts in no total."""
 
 
 @dataclass

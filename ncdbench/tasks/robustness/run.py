@@ -1,6 +1,7 @@
 """Coltuc et al.'s case study: is each attacked copy given back to its original?"""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Unpack
 
 import numpy as np
@@ -65,8 +66,11 @@ def robustness(
             for trials in recognise(bench, distances, originals, gallery, edits):
                 for score, distance, trial in zip(result.scores, distances, trials, strict=True):
                     score.trials.append(trial)
-                    score.add_up(score.trials, interval_of(score.trials), distance.tally.seconds)
+                    counted = [each for each in score.trials if not each.left_out]
+                    score.add_up(counted, interval_of(counted), distance.tally.seconds)
                 yield
+            if all(trial.left_out for trial in result.scores[0].trials):
+                bench.record.fail("robustness", "no attack could be made on these images")
 
         result = RobustnessResult(
             [edit.label for edit in edits], len(originals), len(gallery) - len(originals)
@@ -114,8 +118,12 @@ def recognise(
         try:
             copies = bench.loader.edited(originals, edit)
         except NcdbenchError as error:
-            bench.record.fail(edit.label, str(error))
-            yield trials
+            # An attack refuses an image through `require`. Any other error is a fault of its own.
+            if isinstance(error.__cause__, NcdbenchError):
+                bench.record.note(f"Left out of the totals: {error}")
+            else:
+                bench.record.fail(edit.label, str(error))
+            yield [replace(trial, left_out=True) for trial in trials]
             continue
         bench.record.note_padding(distances, [*gallery, *copies])
         for trial, distance, described, failure in zip(
