@@ -199,7 +199,10 @@ class ByteCompressor(Compressor):
 
 @dataclass(frozen=True)
 class TableCompressor(Compressor):
-    """Its sizes follow from a table of each image. Tables are cached, so no pair in `sequence` touches pixels."""
+    """Its sizes follow from a cached table of each image, so no pair in `sequence` touches pixels."""
+
+    pair_seconds: ClassVar[float] = 1e-5
+    """A rough time for one pair of tables."""
 
     @abstractmethod
     def table(self, image: Image) -> NDArray[Any]:
@@ -305,7 +308,7 @@ class Check(Component):
 class Measure(Component):
     """A formula from sizes to a distance.
 
-    Sizes are named as for a `Check`: "a", "b", "ab", "ba", "aa" and "bb", where a is the image that goes first.
+    Sizes are named as for a `Check`: "a", "b", "ab", "ba", "aa" and "bb". Item a goes first.
     """
 
     sizes: ClassVar[tuple[str, ...]]

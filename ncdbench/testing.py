@@ -18,6 +18,8 @@ from ncdbench.api import (
     Compressor,
     Concatenation,
     Image,
+    Measure,
+    TableCompressor,
     Transform,
     stack,
 )
@@ -32,6 +34,8 @@ def check(component: Component) -> dict[str, str | None]:
     checks: dict[str, Callable[[], object]] = {"travels to workers": partial(_travels, component)}
     if isinstance(component, Check):
         checks["violation"] = partial(_violation, component)
+    elif isinstance(component, Measure):
+        checks["formula"] = partial(_formula, component)
     else:
         checks |= {name: partial(_handles, component, image) for name, image in _edge_cases().items()}
         checks |= {
@@ -39,6 +43,14 @@ def check(component: Component) -> dict[str, str | None]:
             "determinism": partial(_deterministic, component),
             "input left unchanged": partial(_leaves_input, component),
         }
+        others = {"colour": np.dstack([_textured(seed=seed) for seed in range(3)]), "bytes": _noise(1, 5000)}
+        checks |= {
+            f"{name} input": partial(_handles, component, image)
+            for name, image in others.items()
+            if name in component.accepted_inputs
+        }
+    if isinstance(component, TableCompressor):
+        checks["tables agree"] = partial(_tables_agree, component)
     if isinstance(component, Compressor):
         checks["batches agree"] = partial(_batches_agree, component)
         if _decodes(component):
@@ -89,7 +101,7 @@ def _edge_cases() -> dict[str, Image]:
 
 def _outputs(component: Any, image: Image) -> list[Any]:
     """All that the component makes of an image, each held to the contract."""
-    other = _textured(9, 7)
+    other = _textured(9, 7) if image.ndim == 2 else np.dstack([_textured(9, 7)] * 3)
     if isinstance(component, Compressor):
         prepared = checked_prepared(component, image)
         joint = component.bits_after(prepared, [prepared])[0]
@@ -161,6 +173,16 @@ def _batches_agree(compressor: Compressor) -> None:
         )
 
 
+def _tables_agree(compressor: TableCompressor) -> None:
+    images = [checked_prepared(compressor, _textured(40, 48 + seed, seed)) for seed in range(3)]
+    tables = [compressor.table(image) for image in images]
+    alone = [compressor.table_bits(table) for table in tables]
+    _expect(alone == [compressor.bits(image) for image in images], "table_bits differs from bits")
+    after = [compressor.bits_after(first, images) for first in images[:2]]
+    same = np.array_equal(compressor.joint_bits(tables[:2], tables), after)
+    _expect(same, "joint_bits of a block differs from bits_after of its rows")
+
+
 def _decodes(compressor: Compressor) -> bool:
     image = _textured()
     try:
@@ -194,3 +216,12 @@ def _violation(axiom: Check) -> None:
     ideal = {name: 1000.0 * len(set(name)) for name in axiom.sizes}
     violation = axiom.violation(ideal.__getitem__)
     _expect(math.isfinite(violation) and violation == 0, f"an ideal compressor gets {violation}, not 0")
+
+
+def _formula(measure: Measure) -> None:
+    known = ("a", "b", "ab", "ba", "aa", "bb")
+    _expect(set(measure.sizes) <= set(known), f"each of its sizes must be one of {', '.join(known)}")
+    # An ideal compressor, on a pair of copies and on an unrelated pair.
+    ideal = {name: np.array([1000.0, 1000.0 * len(set(name))]) for name in measure.sizes}
+    near, far = measure.distance(ideal.__getitem__)
+    _expect(near < far, f"copies get {near}, and unrelated items {far}: a distance must put copies nearer")

@@ -65,7 +65,7 @@ def test_the_tutorial_quotes_the_example_package():
     quoted = [
         text.removeprefix("# xz.py\n") for _, text in blocks(ROOT / "docs" / "plugins.md", "py", "python")
     ]
-    assert len(quoted) == 6
+    assert len(quoted) == 7
     assert all(text in source for text in quoted)
 
 

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ncdbench.api import Attack, Baseline, Check, Concatenation, Image, Transform, hookimpl, pad
+from ncdbench.api import Attack, Baseline, Check, Concatenation, Image, Measure, Transform, hookimpl, pad
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,17 @@ class Subadditivity(Check):
         return max(0.0, bits("ab") - bits("a") - bits("b")) / max(bits("a"), bits("b"))
 
 
+@dataclass(frozen=True)
+class Clm(Measure):
+    """Chen and Li's metric: one less the share of the pair that is held in common."""
+
+    name = "clm"
+    sizes = ("a", "b", "ab")
+
+    def distance(self, bits: Callable[[str], np.ndarray]) -> np.ndarray:
+        return 1 - (bits("a") + bits("b") - bits("ab")) / bits("ab")
+
+
 @hookimpl
 def ncdbench_transforms() -> list[type[Transform]]:
     return [Brighten]
@@ -85,3 +96,8 @@ def ncdbench_baselines() -> list[type[Baseline]]:
 @hookimpl
 def ncdbench_checks() -> list[type[Check]]:
     return [Subadditivity]
+
+
+@hookimpl
+def ncdbench_measures() -> list[type[Measure]]:
+    return [Clm]

@@ -5,6 +5,7 @@ import logging
 import os
 import pkgutil
 import sys
+from collections.abc import Iterator
 from importlib import import_module
 from typing import Annotated, cast
 
@@ -41,6 +42,19 @@ def _root(
     """Find out which compressor can measure image similarity, and how well."""
 
 
+def _spread(words: list[str]) -> Iterator[str]:
+    """`--against *.png` takes all that the shell expands it to, where Click would take only the first."""
+    option, has_value = "", False
+    for word in words:
+        if word.startswith("-"):
+            option, equals, _ = word.partition("=")
+            has_value = bool(equals)
+        elif option == "--against":
+            yield from [option] * has_value
+            has_value = True
+        yield word
+
+
 def main() -> None:
     # This process does little arithmetic, and BLAS threads that spin would take cores from the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -49,7 +63,7 @@ def main() -> None:
     for decoder in ("imagecodecs", "tifffile"):  # They warn of harmless things; real faults raise.
         logging.getLogger(decoder).setLevel(logging.CRITICAL)
     try:
-        app(prog_name="ncdbench")
+        app(list(_spread(sys.argv[1:])), prog_name="ncdbench")
     except NcdbenchError as error:
         for line in str(error).splitlines():
             say("error", line)

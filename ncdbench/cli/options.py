@@ -43,7 +43,12 @@ Prepare = Annotated[
 ]
 Samples = Annotated[str | None, typer.Option(metavar="N|paper", help="Steps in a signature.")]
 Measure = Annotated[
-    Literal["ncd", "cdm", "conditional"], typer.Option(help="The formula of a direct distance.")
+    str | None,
+    _components("measure", "--measure", help="The formula of a direct distance. [default: the compressor's]"),
+]
+Input = Annotated[
+    Literal["grey", "colour", "bytes"] | None,
+    typer.Option(help="What is compressed. As bytes, any file is an item. [default: grey]"),
 ]
 Images = Annotated[list[str], typer.Argument(metavar="IMAGE", help="Image files or folders.")]
 OptionalImages = Annotated[list[str] | None, typer.Argument(metavar="IMAGE", help="Image files or folders.")]
@@ -75,7 +80,7 @@ Output = Annotated[
         "-o",
         "--output",
         metavar="FILE",
-        help="Also save as .json .csv .md .tex .html .txt .png .svg .pdf or .npy. Repeatable.",
+        help="Also save as .json .csv .md .tex .html .txt .png .svg .pdf .npy or .nwk. Repeatable.",
     ),
 ]
 Plot = Annotated[

@@ -43,6 +43,8 @@ class Delivery(Listener):
             kind.check_target(target, plot)
 
     def begun(self, result: Result) -> None:
+        for target in self._targets:
+            result.require_format(target.suffix.lower())
         inputs = (Path(each.name).resolve() for each in result.provenance.inputs)
         if self._targets and (both := {target.resolve() for target in self._targets}.intersection(inputs)):
             raise SpecError(f"-o would overwrite {both.pop()}, which is one of the input images")

@@ -1,12 +1,20 @@
 """The built-in plugins that the core asks for by name."""
 
+from ncdbench.api import Input
+
+NCD = "ncd"
 SEQUENCE = "sequence"
 DIRECT_COMPRESSOR = "patch"
+BYTES_COMPRESSOR = "cm"
 JOINED_COMPRESSOR = "zstd"
 """Sees across a pair of any size in the layouts that make one image of the two."""
 
 SIGNATURE_COMPRESSOR, SIGNATURE_TRANSFORM, SIGNATURE_LAYOUT = "fpaq0f", "rotate", "horizontal"
-RETRIEVAL_COMPRESSORS = (DIRECT_COMPRESSOR, "fcm", "gzip")
+RETRIEVAL_COMPRESSORS: dict[Input, tuple[str, ...]] = {
+    "grey": (DIRECT_COMPRESSOR, "fcm", "gzip"),
+    "colour": ("gzip",),
+    "bytes": (BYTES_COMPRESSOR,),
+}
 SCREEN_ATTACKS = ("median", "mean")
 SCREEN_LAYOUTS = ("horizontal", "vertical")
 
@@ -51,5 +59,7 @@ _WILD = tuple(
 SUITES = {"paper": _PAPER, "hard": _HARD, "wild": _WILD}
 
 
-def direct_compressor(layout: str) -> str:
-    return DIRECT_COMPRESSOR if layout == SEQUENCE else JOINED_COMPRESSOR
+def direct_compressor(layout: str, input: Input = "grey") -> str:
+    if layout != SEQUENCE:
+        return JOINED_COMPRESSOR
+    return DIRECT_COMPRESSOR if input == "grey" else BYTES_COMPRESSOR

@@ -22,6 +22,7 @@ KINDS: dict[type[api.Component], str] = {
     api.Concatenation: "concatenation",
     api.Attack: "attack",
     api.Baseline: "baseline",
+    api.Measure: "measure",
     api.Check: "check",
 }
 _HOOKS = {f"ncdbench_{kind}s": base for base, kind in KINDS.items()}

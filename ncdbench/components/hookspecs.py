@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pluggy
 
-from ncdbench.api import Attack, Baseline, Check, Compressor, Concatenation, Transform
+from ncdbench.api import Attack, Baseline, Check, Compressor, Concatenation, Measure, Transform
 
 hookspec = pluggy.HookspecMarker("ncdbench")
 
@@ -37,3 +37,8 @@ def ncdbench_baselines() -> Iterable[type[Baseline]] | None:
 @hookspec
 def ncdbench_checks() -> Iterable[type[Check]] | None:
     """Axioms that `normality` measures."""
+
+
+@hookspec
+def ncdbench_measures() -> Iterable[type[Measure]] | None:
+    """Formulas from sizes to a distance, for `--measure`."""

@@ -14,7 +14,8 @@ from ncdbench.errors import NcdbenchError
 def checked_image(returned: object, component: Component) -> Image:
     if not isinstance(returned, np.ndarray):
         raise NcdbenchError(f"{component.name} returned {type(returned).__name__}, not a 2-D uint8 image")
-    if not (returned.dtype == np.uint8 and returned.ndim == 2 and returned.size):
+    dimensions = (2, 3) if "colour" in component.accepted_inputs else (2,)
+    if not (returned.dtype == np.uint8 and returned.ndim in dimensions and returned.size):
         what = f"{returned.dtype} of shape {returned.shape}"
         raise NcdbenchError(f"{component.name} returned {what}, not a 2-D uint8 image")
     return returned
@@ -25,12 +26,20 @@ def prepares(method: Method) -> bool:
 
 
 def checked_prepared(method: Method, image: Image) -> NDArray[Any]:
+    if not prepares(method):
+        return image
     prepared = method.prepare(image)
-    if not isinstance(method, Baseline):
-        return checked_image(prepared, method)
-    if np.asarray(prepared).dtype.kind not in "buifc":
-        raise NcdbenchError(f"{method.name} prepared {type(prepared).__name__}, not a numeric array")
-    return np.asarray(prepared)
+    return (
+        checked_features(method, prepared)
+        if isinstance(method, Baseline)
+        else checked_image(prepared, method)
+    )
+
+
+def checked_features(method: Method, features: object) -> NDArray[Any]:
+    if np.asarray(features).dtype.kind not in "buifc":
+        raise NcdbenchError(f"{method.name} prepared {type(features).__name__}, not a numeric array")
+    return np.asarray(features)
 
 
 def checked_number(method: Method, value: object) -> float:

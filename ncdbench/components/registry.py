@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from typing import Any, cast
 
-from ncdbench.api import Component, Compressor
+from ncdbench.api import Component, Compressor, Concatenation, Input, Method
 from ncdbench.components import discovery, specs
 from ncdbench.components.discovery import KINDS, Entry
 from ncdbench.components.function import Function, function_name
@@ -26,7 +26,9 @@ def as_list(value: Any) -> list[Any]:
 
 
 class Registry:
-    def __init__(self, files: Files = None) -> None:
+    def __init__(self, files: Files = None, input: Input = "grey") -> None:
+        self.input = input
+        """What the methods and layouts that it gives must accept."""
         self.problems: list[str] = []
         self.entries: dict[tuple[str, str], Entry] = {}
         self.versions: dict[str, str] = {}
@@ -44,6 +46,13 @@ class Registry:
 
     def names(self, base: type[Component]) -> list[str]:
         return [name for kind, name in self.entries if kind == KINDS[base]]
+
+    def _class(self, base: type[Component], name: str) -> type[Component]:
+        return self.entries[KINDS[base], name].cls
+
+    def _takes_input(self, component: Component | type[Component]) -> bool:
+        cls = component if isinstance(component, type) else type(component)
+        return not issubclass(cls, Method | Concatenation) or self.input in component.accepted_inputs
 
     def choose(self, base: type[Component], spec: Spec) -> Chosen[Any]:
         kind = KINDS[base]
@@ -64,6 +73,10 @@ class Registry:
             chosen = Chosen(function_name(spec), Function(cast(Any, spec)))
         else:
             raise SpecError(f"{spec!r} is not a {kind}")
+        if not self._takes_input(chosen.component):
+            able = ", ".join(name for name in self.names(base) if self._takes_input(self._class(base, name)))
+            hint = f"These can: {able}." if able else f"No {kind} can."
+            raise SpecError(f"{kind} {chosen.label} cannot take --input {self.input}. {hint}")
         try:
             reason = chosen.component.unavailable()
             if not reason:
@@ -99,7 +112,8 @@ class Registry:
     def available(self, base: type[Component], only_default: bool = False) -> list[Chosen[Any]]:
         found = []
         for name in self.names(base):
-            if not only_default or getattr(self.entries[KINDS[base], name].cls, "by_default", True):
+            cls = self._class(base, name)
+            if not (issubclass(cls, Method) and (cls.only_by_name or (only_default and not cls.by_default))):
                 try:
                     found.append(self.choose(base, name))
                 except SpecError:  # `ncdbench plugins` gives the reason.

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from ncdbench.components.identity import Chosen
 from ncdbench.engine.blocks import Places, Tally
@@ -24,9 +24,6 @@ class Described(NamedTuple):
 @dataclass
 class Distance(ABC):
     """A distance is NaN where a size failed or a signature is constant. The tally has any reason."""
-
-    prepares_items: ClassVar[bool] = True
-    """Whether `describe` asks the engine for each item as the method prepares it."""
 
     measurer: Measurer
     method: Chosen[Any]
@@ -51,6 +48,11 @@ class Distance(ABC):
     @abstractmethod
     def pairs(self, queries: Described, candidates: Described, indices: Places) -> Numbers:
         """Each row of `indices` is a query's place and a candidate's."""
+
+    @property
+    def prepares_items(self) -> bool:
+        """Whether `describe` asks the engine for each item as the method prepares it."""
+        return True
 
     def fitted(self, originals: Sequence[Item]) -> Self:
         """With any setting that goes by the size of the images."""

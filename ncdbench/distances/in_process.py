@@ -3,28 +3,32 @@
 import warnings
 from typing import Any
 
-from ncdbench.api import Compressor, Concatenation, Image, ncd_from_sizes
+from ncdbench.api import Component, Compressor, Concatenation, Image, Input, ncd_from_sizes
 from ncdbench.components import defaults
 from ncdbench.components.function import function_name
 from ncdbench.components.output_checks import checked_number, checked_prepared
 from ncdbench.components.registry import Registry, Spec
 from ncdbench.distances.direct import BLIND_ABOVE, blindness
 from ncdbench.foundation.recent import Recent
-from ncdbench.inputs.images import Source, ValueRange, load_image
+from ncdbench.inputs.images import ValueRange
+from ncdbench.inputs.raw import load
+from ncdbench.inputs.sources import Source, input_of
 
 
 class BlindCompressorWarning(UserWarning):
     """The compressor cannot see across the pair, so the distance means nothing."""
 
 
-_named: dict[tuple[type, str], Any] = {}
+_named: dict[tuple[type, str, str], Any] = {}
 _self_distances: Recent[object, tuple[object, float]] = Recent(1 << 16)
 
 
-def compressed_bits(image: Source, compressor: Spec, *, value_range: ValueRange | None = None) -> float:
+def compressed_bits(
+    image: Source, compressor: Spec, *, input: Input | None = None, value_range: ValueRange | None = None
+) -> float:
     """The size in bits, after the compressor's own `prepare`."""
-    method = _component(Compressor, compressor)
-    return checked_number(method, method.bits(checked_prepared(method, load_image(image, value_range))))
+    method = _component(Compressor, compressor, input := input_of([image], input))
+    return checked_number(method, method.bits(checked_prepared(method, load(image, input, value_range))))
 
 
 def ncd(
@@ -33,14 +37,17 @@ def ncd(
     compressor: Spec | None = None,
     concat: Spec = defaults.SEQUENCE,
     *,
+    input: Input | None = None,
     value_range: ValueRange | None = None,
 ) -> float:
     """The normalized compression distance with `a` first, never clamped."""
-    layout = _component(Concatenation, concat)
+    layout = _component(Concatenation, concat, input := input_of([a, b], input))
     method = _component(
-        Compressor, defaults.direct_compressor(layout.name) if compressor is None else compressor
+        Compressor,
+        defaults.direct_compressor(layout.name, input) if compressor is None else compressor,
+        input,
     )
-    first, second = (checked_prepared(method, load_image(each, value_range)) for each in (a, b))
+    first, second = (checked_prepared(method, load(each, input, value_range)) for each in (a, b))
     first_bits, second_bits = (checked_number(method, bits) for bits in method.bits_each([first, second]))
 
     def to(other: Image, other_bits: float) -> float:
@@ -64,12 +71,12 @@ def ncd(
     return value
 
 
-def _component(base: Any, spec: Spec) -> Any:
+def _component(base: Any, spec: Spec, input: Input) -> Any:
     """Plain names are looked up once: that takes longer than compressing a small image."""
-    if isinstance(spec, base):
+    if isinstance(spec, Component) and isinstance(spec, base) and input in spec.accepted_inputs:
         return spec
     if not isinstance(spec, str) or "file=" in spec:
-        return Registry().choose(base, spec).component
-    if (base, spec) not in _named:
-        _named[base, spec] = Registry().choose(base, spec).component
-    return _named[base, spec]
+        return Registry(input=input).choose(base, spec).component
+    if (base, spec, input) not in _named:
+        _named[base, spec, input] = Registry(input=input).choose(base, spec).component
+    return _named[base, spec, input]

@@ -53,8 +53,6 @@ def correlation_distances(queries: Numbers, candidates: Numbers, weights: Number
 
 @dataclass
 class SignatureDistance(Distance):
-    prepares_items = False
-
     concat: Chosen[Concatenation]
     transform: Chosen[Transform]
     samples: Samples = DEFAULT_SAMPLES
@@ -64,6 +62,10 @@ class SignatureDistance(Distance):
     @property
     def names(self) -> tuple[str, str, str]:
         return self.method.label, self.concat.label, self.transform.label
+
+    @property
+    def prepares_items(self) -> bool:
+        return False
 
     @property
     def steps(self) -> list[float]:

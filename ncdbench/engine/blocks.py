@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ncdbench.api import Concatenation, Method, Shape, Transform
+from ncdbench.api import Concatenation, Method, Shape, TableCompressor, Transform
 from ncdbench.components.identity import Chosen
 from ncdbench.components.output_checks import prepares
 from ncdbench.engine.protocol import ALONE, JOB
@@ -125,6 +125,10 @@ class Jobs:
 
     @cached_property
     def rough_seconds(self) -> NDArray[np.float64]:
+        if isinstance(method := self.method.component, TableCompressor) and all(
+            item.prepared_by for item in self.items
+        ):
+            return np.full(len(self.table), method.pair_seconds)
         seconds, sizes = self.method.component.seconds, [item.size for item in self.items]
         alone = np.array([seconds(size) for size in sizes])
         half = np.array([seconds(2 * size) / 2 for size in sizes])

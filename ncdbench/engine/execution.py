@@ -10,8 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ncdbench.api import Baseline
-from ncdbench.components.output_checks import checked_image, checked_numbers, checked_prepared, prepares
+from ncdbench.api import Baseline, TableCompressor
+from ncdbench.components.output_checks import (
+    checked_features,
+    checked_image,
+    checked_numbers,
+    checked_prepared,
+    prepares,
+)
 from ncdbench.engine.protocol import ALONE, MAX_PREPARED_BYTES, Answers, Arrays, Batch, Fatal, Reply, Shipped
 from ncdbench.errors import NcdbenchError, describe
 from ncdbench.foundation.recent import Recent
@@ -83,34 +89,55 @@ class Executor:
         if rows.any():
             return list(np.flatnonzero(rows) + 1)
         largest = max(self.arrays[batch.keys[place]].size for place in np.unique(jobs["second"]).tolist())
-        length = 1 + _GROUP_PIXELS // largest
+        length = 1 + _GROUP_PIXELS // max(1, largest)
         length += -length % _LANES if length > _LANES else 0
         return list(range(length, len(jobs), length))
 
     def _is_block(self, batch: Batch, jobs: NDArray[np.void]) -> bool:
         """Whether the method takes whole blocks, and these jobs fill one."""
-        if batch.prepare_only or not isinstance(self._components[batch.method or ""], Baseline):
+        if not self._takes_blocks(batch, jobs):
             return False
         return len(_distinct(jobs["first"])[0]) * len(_distinct(jobs["second"])[0]) == len(jobs)
 
+    def _takes_blocks(self, batch: Batch, jobs: NDArray[np.void]) -> bool:
+        method = self._components[batch.method or ""]
+        if isinstance(method, TableCompressor):
+            concat, transform = batch.recipes[recipe := jobs["recipe"][0]]
+            apart = concat and not transform and self._components[concat].keeps_apart
+            return bool(apart and (jobs["recipe"] == recipe).all())
+        return isinstance(method, Baseline) and not batch.prepare_only
+
     def _values(self, batch: Batch, jobs: NDArray[np.void]) -> Any:
         method = self._components[batch.method or ""]
-        if isinstance(method, Baseline) and not batch.prepare_only:
-            (firsts, rows), (seconds, columns) = _distinct(jobs["first"]), _distinct(jobs["second"])
-            block = method.distance_matrix(
-                *([self._view(batch, each) for each in side] for side in (firsts, seconds))
-            )
-            return checked_numbers(method, block, (len(firsts), len(seconds)))[rows, columns]
-        lasts = [self._view(batch, each, batch.recipes[how][1], step) for _, each, how, step in jobs.tolist()]
+        tables = isinstance(method, TableCompressor)
+        features = self._table if tables else self._view
         if batch.prepare_only:
-            return np.fromiter(
-                (each if each.nbytes <= MAX_PREPARED_BYTES else None for each in lasts), object
-            )
+            made = (features(batch, place) for place in jobs["second"].tolist())
+            return np.fromiter((each if each.nbytes <= MAX_PREPARED_BYTES else None for each in made), object)
+        if self._takes_blocks(batch, jobs):
+            (firsts, rows), (seconds, columns) = _distinct(jobs["first"]), _distinct(jobs["second"])
+            sides = ([features(batch, each) for each in side] for side in (firsts, seconds))
+            block = method.joint_bits(*sides) if tables else method.distance_matrix(*sides)
+            return checked_numbers(method, block, (len(firsts), len(seconds)))[rows, columns]
+        if tables and jobs["first"][0] == ALONE and not jobs["step"].any():
+            sizes = [method.table_bits(features(batch, place)) for place in jobs["second"].tolist()]
+            return checked_numbers(method, sizes, jobs.shape)
+        lasts = [self._view(batch, each, batch.recipes[how][1], step) for _, each, how, step in jobs.tolist()]
         first, _, recipe, _ = jobs[0].item()
         if first == ALONE:
             return checked_numbers(method, method.bits_each(lasts), jobs.shape)
         concat = self._components[batch.recipes[recipe][0] or ""]
         return checked_numbers(method, concat.bits(method, self._view(batch, first), lasts), jobs.shape)
+
+    def _table(self, batch: Batch, place: int) -> NDArray[Any]:
+        image, method = self.arrays[batch.keys[place]], self._components[batch.method or ""]
+        if place in batch.prepared:
+            return image
+        if (table := self._derived.get(key := (batch.keys[place], batch.method))) is None:
+            table = checked_features(method, method.table(checked_prepared(method, image)))
+            table.flags.writeable = False
+            self._derived.put(key, table, table.nbytes)
+        return table
 
     def _view(
         self, batch: Batch, place: int, transform: str | None = None, step: float = 0.0

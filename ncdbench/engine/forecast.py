@@ -16,6 +16,13 @@ class Work(NamedTuple):
     jobs: int
     pixels: int
     """Of a typical job."""
+    seconds_each: float | None = None
+    """For jobs whose time does not go by their pixels."""
+
+    @property
+    def rough_seconds(self) -> float:
+        each = self.method.component.seconds(self.pixels) if self.seconds_each is None else self.seconds_each
+        return self.jobs * each
 
 
 @dataclass
@@ -41,8 +48,8 @@ class Forecast:
 
     def expect(self, work: Iterable[Work], advice: str) -> None:
         self.planned, self.advice = True, advice
-        for method, jobs, pixels in work:
-            self._accounts[method.identity].planned += jobs * method.component.seconds(pixels)
+        for each in work:
+            self._accounts[each.method.identity].planned += each.rough_seconds
 
     def advance(
         self, method: Chosen[Method], rough_seconds: float, measured_seconds: float | None = None

@@ -11,13 +11,13 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from ncdbench.api import Concatenation, Method
+from ncdbench.api import Concatenation, Method, TableCompressor
 from ncdbench.components.identity import Chosen
 from ncdbench.components.output_checks import prepares
 from ncdbench.engine.blocks import Block, Jobs, Places, Tally
 from ncdbench.engine.dispatch import Dispatcher, Faults
 from ncdbench.engine.engine import Engine
-from ncdbench.engine.forecast import Forecast
+from ncdbench.engine.forecast import Forecast, Work
 from ncdbench.engine.protocol import Answers
 from ncdbench.engine.size_store import SizeStore, item_key
 from ncdbench.foundation.progress import Progress
@@ -94,8 +94,11 @@ class Measurer:
         return values
 
     def prepared(self, method: Chosen[Method], items: Sequence[Item], tally: Tally) -> list[Item]:
-        """Stand-ins that are cheaper to send, wherever the method's `prepare` gives small ones."""
-        if not prepares(method.component):
+        """Stand-ins that are cheaper to send, wherever the method's `prepare` gives small ones.
+
+        A `TableCompressor`'s are tables, which serve only layouts that keep the two images apart.
+        """
+        if not (prepares(method.component) or isinstance(method.component, TableCompressor)):
             return list(items)
         jobs, cache = Jobs(method, [Block.alone(items)]), self.engine.cache("items", method.lasting)
         keys = [item_key(method, "prepared", item) for item in items]
@@ -114,7 +117,10 @@ class Measurer:
 
         missing = {key: place for place, key in enumerate(keys) if key not in stored}
         # The time to prepare an image says nothing of the time to measure it.
-        self._dispatch(jobs, np.array(list(missing.values()), int), deliver, Forecast(), prepare_only=True)
+        forecast, places = Forecast(), np.array(list(missing.values()), int)
+        if self.forecast.planned:
+            forecast.expect([Work(method, 1, 0, jobs.rough_seconds[places].sum())], advice="")
+        self._dispatch(jobs, places, deliver, forecast, prepare_only=True)
         ready = []
         for item, key in zip(items, keys, strict=True):
             if len(value := stored.get(key, b"")) > _SECONDS.size:
@@ -132,24 +138,25 @@ class Measurer:
         forecast: Forecast,
         prepare_only: bool = False,
     ) -> None:
-        faults, tick = self._faults[jobs.method.identity], partial(self._tick, jobs.method.label)
+        label = f"preparing for {jobs.method.label}" if prepare_only else jobs.method.label
+        faults, tick = self._faults[jobs.method.identity], partial(self._tick, label, forecast)
         Dispatcher(
             jobs, prepare_only, self.engine.backend, forecast, faults, self._timeout, deliver, tick
         ).run(places)
 
-    def _tick(self, label: str) -> None:
+    def _tick(self, label: str, forecast: Forecast) -> None:
         self.engine.flush(only_if_due=True)
-        if time.monotonic() < self._reported_at + 0.1 or not self.forecast.planned:
+        if time.monotonic() < self._reported_at + 0.1 or not forecast.planned:
             return
         self._reported_at = time.monotonic()
-        behind, ahead = self.forecast.cpu_seconds()
+        behind, ahead = forecast.cpu_seconds()
         seconds_left = ahead / self.engine.backend.slots
-        if self.forecast.advice and seconds_left > _LONG_RUN_SECONDS:
+        if forecast.advice and seconds_left > _LONG_RUN_SECONDS:
             minutes = seconds_left / 60
             length = f"{minutes:.0f} minutes" if minutes < 120 else f"{minutes / 60:.0f} hours"
             self._listener.notice(
-                f"this may take about {length}. To shorten it: {self.forecast.advice}. "
+                f"this may take about {length}. To shorten it: {forecast.advice}. "
                 "Ctrl-C shows what is finished, and the same command resumes."
             )
-            self.forecast.advice = ""
+            forecast.advice = ""
         self._listener.progress(label, behind / ((behind + ahead) or 1.0), seconds_left)

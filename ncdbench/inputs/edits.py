@@ -25,8 +25,14 @@ class Edit:
 
     def apply(self, item: Item, seed: int) -> Image:
         """The noise depends on the seed and the pixels, never on the order of the work."""
-        rng = np.random.default_rng([seed, int(item.digest, 16)])
-        image = item.array()
+        image, entropy = item.array(), [seed, int(item.digest, 16)]
+        if image.ndim == 2:
+            return self._on_grey(image, item, np.random.default_rng(entropy))
+        # Attacks are of grey images. Each channel gets the same draws, so that the three stay aligned.
+        channels = np.moveaxis(image, 2, 0)
+        return np.dstack([self._on_grey(each, item, np.random.default_rng(entropy)) for each in channels])
+
+    def _on_grey(self, image: Image, item: Item, rng: np.random.Generator) -> Image:
         try:
             for attack in self.attacks:
                 image = image.view()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from natsort import natsort_keygen, ns
 
+from ncdbench.api import Input
 from ncdbench.errors import InputError
 from ncdbench.inputs.images import is_image
 
@@ -25,20 +26,21 @@ class Listing:
     strays: list[Path] = field(default_factory=list)
 
 
-def list_folder(folder: str | os.PathLike[str]) -> Listing:
-    """The images at any depth, in natural order: 2.png before 10.png."""
+def list_folder(folder: str | os.PathLike[str], input: Input = "grey") -> Listing:
+    """The images at any depth, in natural order: 2.png before 10.png. As bytes, any file counts."""
     if not Path(folder).is_dir():
         raise InputError(
             f"{folder} is not a folder" if Path(folder).exists() else f"there is no folder {folder}"
         )
     listing = Listing()
-    _walk(Path(folder), listing, ())
+    _walk(Path(folder), listing, (), input)
     if not listing.images:
-        raise InputError(f"{folder} holds no PNG, JPEG, TIFF, PGM, BMP, GIF or WebP images")
+        wanted = "files" if input == "bytes" else "PNG, JPEG, TIFF, PGM, BMP, GIF or WebP images"
+        raise InputError(f"{folder} holds no {wanted}")
     return listing
 
 
-def _walk(folder: Path, listing: Listing, parents: tuple[Path, ...]) -> None:
+def _walk(folder: Path, listing: Listing, parents: tuple[Path, ...], input: Input) -> None:
     if (real := folder.resolve()) in parents:  # A link back up the tree.
         return
     try:
@@ -50,7 +52,11 @@ def _walk(folder: Path, listing: Listing, parents: tuple[Path, ...]) -> None:
             if path.name.startswith(".") or path.name in _TOOL_FOLDERS:
                 listing.strays.append(path)
             else:
-                _walk(path, listing, (*parents, real))
+                _walk(path, listing, (*parents, real), input)
+        elif input == "bytes":
+            (listing.images if path.is_file() and not path.name.startswith(".") else listing.strays).append(
+                path
+            )
         elif path.name.startswith("._"):  # macOS keeps metadata under the image's own name.
             listing.strays.append(path)
         elif _IMAGE_SUFFIX.fullmatch(path.suffix) or (path.is_file() and is_image(path)):
@@ -59,9 +65,11 @@ def _walk(folder: Path, listing: Listing, parents: tuple[Path, ...]) -> None:
             listing.strays.append(path)
 
 
-def list_classes(folder: str | os.PathLike[str]) -> tuple[dict[str, list[Path]], list[Path]]:
+def list_classes(
+    folder: str | os.PathLike[str], input: Input = "grey"
+) -> tuple[dict[str, list[Path]], list[Path]]:
     """The images of each subfolder, and the files that are in no class."""
-    listing = list_folder(folder)
+    listing = list_folder(folder, input)
     classes: dict[str, list[Path]] = {}
     for path in listing.images:
         name, *rest = path.relative_to(folder).parts

@@ -1,11 +1,12 @@
-"""Files, Pillow images and arrays, as 2-D arrays of 8-bit grey."""
+"""Files, Pillow images and arrays, as arrays of 8-bit grey or RGB."""
 
+import io
 import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import PIL.Image
@@ -13,8 +14,8 @@ from numpy.typing import NDArray
 
 from ncdbench.api import Image
 from ncdbench.errors import InputError, describe
+from ncdbench.inputs.sources import RAW, HeldFile, Source, normalised
 
-Source = str | os.PathLike[str] | PIL.Image.Image | NDArray[Any]
 ValueRange = tuple[float, float]
 
 MAX_PIXELS = 1 << 28
@@ -25,28 +26,38 @@ _UPRIGHT = {
     2: lambda image: image[:, ::-1],
     3: lambda image: image[::-1, ::-1],
     4: lambda image: image[::-1],
-    5: lambda image: image.T,
-    6: lambda image: image.T[:, ::-1],
-    7: lambda image: image.T[::-1, ::-1],
-    8: lambda image: image.T[::-1],
+    5: lambda image: image.swapaxes(0, 1),
+    6: lambda image: image.swapaxes(0, 1)[:, ::-1],
+    7: lambda image: image.swapaxes(0, 1)[::-1, ::-1],
+    8: lambda image: image.swapaxes(0, 1)[::-1],
 }
 _TIFF_MAGIC = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _GIVE_RANGE = "Say which values are black and white with --range LOW:HIGH (in Python, value_range)."
 
 
-def load_image(source: Source, value_range: ValueRange | None = None) -> Image:
-    """Upright BT.601 grey, with transparency on white. Of several frames or pages, the first.
+def load_image(source: Source, value_range: ValueRange | None = None, *, colour: bool = False) -> Image:
+    """Upright BT.601 grey or RGB, with transparency on white. Of several frames or pages, the first.
 
     `value_range` gives black and white for data of more than 8 bits.
     """
+    source, mode = normalised(source), "RGB" if colour else "L"
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else "the image"
     try:
         if isinstance(source, np.ndarray):
-            image = _from_array(source, value_range)
+            image = _from_array(source, value_range, mode)
         elif isinstance(source, PIL.Image.Image):
-            image = _from_pillow(source, value_range)
+            image = _from_pillow(source, value_range, mode)
+        elif isinstance(source, HeldFile):
+            name = source.name or "the file object"
+            image = _from_file(io.BytesIO(source.content), value_range, mode)
+        elif isinstance(source, str | os.PathLike):
+            with Path(source).open("rb") as file:
+                image = _from_file(file, value_range, mode)
         else:
-            image = _from_file(Path(source), value_range)
+            hint = ". Wrap an image file's bytes in io.BytesIO." if isinstance(source, RAW) else ""
+            raise InputError(
+                f"must be a path, file object, Pillow image or array, not {type(source).__name__}{hint}"
+            )
     except InputError as error:
         raise InputError(f"{name} {error}") from None
     except PIL.Image.DecompressionBombError:
@@ -57,7 +68,7 @@ def load_image(source: Source, value_range: ValueRange | None = None) -> Image:
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"cannot read {name}: {error.strerror}") from None
         raise InputError(f"{name} is damaged or truncated ({describe(error)})") from error
-    return np.array(image, order="C")
+    return np.array(np.dstack([image] * 3) if colour and image.ndim == 2 else image, order="C")
 
 
 def is_image(path: Path) -> bool:
@@ -100,39 +111,34 @@ def _check_size(height: int, width: int) -> None:
         raise InputError(f"is {width}x{height}, over the limit of {MAX_PIXELS:,} pixels")
 
 
-def _from_file(path: Path, value_range: ValueRange | None) -> Image:
-    with path.open("rb") as file:
-        magic = file.read(4)
-    if not magic:
+def _from_file(file: IO[bytes], value_range: ValueRange | None, mode: str) -> Image:
+    if not (magic := file.read(4)):
         raise InputError("is an empty file")
-    if magic in _TIFF_MAGIC and (deep := _from_deep_tiff(path, value_range)) is not None:
+    file.seek(0)
+    if magic in _TIFF_MAGIC and (deep := _from_deep_tiff(file, value_range, mode)) is not None:
         return deep
-    # Given a path, Pillow maps a plain TIFF into memory, and scrambles one that is to be turned upright.
-    with (
-        _OWN_PIXEL_LIMIT.applied(),
-        path.open("rb") as file,
-        PIL.Image.open(file, formats=FORMATS) as picture,
-    ):
+    with _OWN_PIXEL_LIMIT.applied(), PIL.Image.open(file, formats=FORMATS) as picture:
         _check_size(picture.height, picture.width)
         # Pillow keeps only the high byte of 16-bit colour, and misses the colour key of shallow grey.
         if picture.format == "PNG" and (";16" in str(picture.tile[0].args) or _has_grey_key(picture)):
             import imagecodecs
 
             picture.load()
-            grey = _from_array(imagecodecs.png_decode(path.read_bytes()), value_range)
+            file.seek(0)
+            grey = _from_array(imagecodecs.png_decode(file.read()), value_range, mode)
             return _upright(grey, picture.getexif().get(_ORIENTATION_TAG))
-        return _from_pillow(picture, value_range)
+        return _from_pillow(picture, value_range, mode)
 
 
 def _has_grey_key(picture: PIL.Image.Image) -> bool:
     return picture.mode in ("1", "L") and "transparency" in picture.info
 
 
-def _from_deep_tiff(path: Path, value_range: ValueRange | None) -> Image | None:
+def _from_deep_tiff(file: Any, value_range: ValueRange | None, mode: str) -> Image | None:
     """Grey or RGB of more than 8 bits, most kinds of which Pillow refuses or truncates."""
     import tifffile
 
-    with tifffile.TiffFile(path) as tiff:
+    with tifffile.TiffFile(file) as tiff:
         page = tiff.pages.first
         if np.max(page.bitspersample) <= 8 or page.photometric > tifffile.PHOTOMETRIC.RGB:
             return None
@@ -140,21 +146,21 @@ def _from_deep_tiff(path: Path, value_range: ValueRange | None) -> Image | None:
         values = np.moveaxis(page.asarray(), 0, -1) if page.axes == "SYX" else page.asarray()
         if values.dtype == np.uint16 and page.bitspersample < 16:
             value_range = value_range or (0, 2**page.bitspersample - 1)
-        grey = _from_array(values, value_range, small_integers=False)
+        grey = _from_array(values, value_range, mode, small_integers=False)
         if page.photometric == tifffile.PHOTOMETRIC.MINISWHITE:
             grey = ~grey
         return _upright(grey, page.tags.valueof(_ORIENTATION_TAG))
 
 
-def _from_pillow(picture: PIL.Image.Image, value_range: ValueRange | None) -> Image:
+def _from_pillow(picture: PIL.Image.Image, value_range: ValueRange | None, mode: str) -> Image:
     _check_size(picture.height, picture.width)
     picture.load()  # Pillow turns a TIFF upright here, and drops its tag.
     if picture.mode.startswith(("I", "F")):
         values = np.asarray(picture)
         sixteen_bit = picture.mode == "I" and picture.format in ("PPM", "PNG")
-        grey = _from_array(values.astype(np.uint16) if sixteen_bit else values, value_range)
+        grey = _from_array(values.astype(np.uint16) if sixteen_bit else values, value_range, mode)
     else:
-        grey = _flattened(picture)
+        grey = _flattened(picture, mode)
     return _upright(grey, picture.getexif().get(_ORIENTATION_TAG))
 
 
@@ -162,17 +168,19 @@ def _upright(image: Image, orientation: Any) -> Image:
     return _UPRIGHT[orientation](image) if orientation in _UPRIGHT else image
 
 
-def _flattened(picture: PIL.Image.Image) -> Image:
-    if picture.mode == "LAB":
+def _flattened(picture: PIL.Image.Image, mode: str) -> Image:
+    if picture.mode == "LAB" and mode == "L":
         return np.asarray(picture.getchannel("L"))
     if picture.has_transparency_data:
         picture = PIL.Image.alpha_composite(
             PIL.Image.new("RGBA", picture.size, "white"), picture.convert("RGBA")
         )
-    return np.asarray(picture.convert("L"))
+    return np.asarray(picture.convert(mode))
 
 
-def _from_array(values: NDArray[Any], value_range: ValueRange | None, small_integers: bool = True) -> Image:
+def _from_array(
+    values: NDArray[Any], value_range: ValueRange | None, mode: str, small_integers: bool = True
+) -> Image:
     if values.ndim not in (2, 3) or (values.ndim == 3 and not 1 <= values.shape[2] <= 4):
         raise InputError(f"has shape {values.shape}, not rows by columns by up to four channels")
     if values.dtype.kind not in "buif":
@@ -189,7 +197,7 @@ def _from_array(values: NDArray[Any], value_range: ValueRange | None, small_inte
             65535 if _is_16_bit(values) else 1 if values.dtype.kind == "f" and np.all(alpha <= 1) else full[1]
         )
         channels = np.dstack([_scaled(colour, full), *([_scaled(alpha, (0, opaque))] if alpha.size else [])])
-    return channels[..., 0] if channels.shape[2] == 1 else _flattened(PIL.Image.fromarray(channels))
+    return channels[..., 0] if channels.shape[2] == 1 else _flattened(PIL.Image.fromarray(channels), mode)
 
 
 def _is_16_bit(values: NDArray[Any]) -> bool:

@@ -1,4 +1,4 @@
-"""What is compressed: an image, known by its content."""
+"""What is compressed: an image or a row of bytes, known by its content."""
 
 import hashlib
 import math
@@ -29,7 +29,8 @@ class Item:
         image = np.ascontiguousarray(image)
         digest = hashlib.sha256(f"{'x'.join(map(str, image.shape[::-1]))}:".encode())
         digest.update(image.data)
-        return cls(name, digest.hexdigest(), image.shape, lambda: image, bool(image.min() == image.max()))
+        flat = (image[:1] == image[:1, :1]).all() and (image == image[:1]).all()
+        return cls(name, digest.hexdigest(), image.shape, lambda: image, bool(flat))
 
     @property
     def size(self) -> int:

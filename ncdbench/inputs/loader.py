@@ -5,12 +5,13 @@ import io
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from stat import S_ISREG
 from typing import Protocol
 
 import msgspec
@@ -18,8 +19,7 @@ import numpy as np
 import PIL.Image
 
 from ncdbench import __version__
-from ncdbench.api import Image
-from ncdbench.components.registry import as_list
+from ncdbench.api import Image, Input
 from ncdbench.errors import InputError, NcdbenchError
 from ncdbench.foundation.progress import Progress
 from ncdbench.foundation.recent import Recent
@@ -27,11 +27,10 @@ from ncdbench.foundation.source_hash import module_hash
 from ncdbench.inputs import folders
 from ncdbench.inputs.edits import Edit
 from ncdbench.inputs.folders import printable_name
-from ncdbench.inputs.images import Source, ValueRange, load_image
+from ncdbench.inputs.images import ValueRange
 from ncdbench.inputs.item import Item
-
-Sources = Source | Iterable[Source] | None
-"""Files, folders, Pillow images or arrays."""
+from ncdbench.inputs.raw import load
+from ncdbench.inputs.sources import HeldFile, Source, Sources, source_list
 
 _PIXEL_BYTES = 192 << 20
 _THUMBNAIL_SIDE = 96
@@ -47,10 +46,6 @@ class Store(Protocol):
     def put(self, key: bytes, value: bytes) -> None: ...
 
 
-def source_list(sources: Sources) -> list[Source]:
-    return [sources] if isinstance(sources, np.ndarray) else as_list(sources)
-
-
 @dataclass
 class Loader:
     store: Store
@@ -60,22 +55,25 @@ class Loader:
     prepare: Edit
     seed: int
     value_range: ValueRange | None
+    input: Input
     opened: list[Item] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self._pixels: Recent[str, Image] = Recent(_PIXEL_BYTES)
         attacks = [attack.identity for attack in self.prepare.attacks]
         code = (__version__, PIL.__version__, np.__version__, module_hash(__name__))
-        self._settings = repr((code, self.value_range, attacks, attacks and self.seed))
+        self._settings = repr((code, self.input, self.value_range, attacks, attacks and self.seed))
 
     def open(self, sources: Sources, last_chance: Callable[[list[Item]], None] | None = None) -> list[Item]:
         """A folder stands for all the images in it."""
         named: list[tuple[str, Source]] = []
         for source in source_list(sources):
             if not isinstance(source, str | os.PathLike):
-                named.append((f"image {len(self.opened) + len(named) + 1}", source))
+                own_name = isinstance(source, HeldFile) and source.name
+                noun, number = "item" if self.input == "bytes" else "image", len(self.opened) + len(named) + 1
+                named.append((printable_name(own_name or f"{noun} {number}"), source))
             elif os.path.isdir(source):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-                listing = folders.list_folder(source)
+                listing = folders.list_folder(source, self.input)
                 self.note_strays(source, listing.strays)
                 named += [(printable_name(path), path) for path in listing.images]
             else:
@@ -134,6 +132,8 @@ class Loader:
         return [self._forgettable(make(item), partial(make, item)) for item in items]
 
     def thumbnail(self, item: Item) -> bytes:
+        if self.input == "bytes":
+            return b""
         key = hashlib.sha256(f"thumbnail {_THUMBNAIL_SIDE} {item.digest}".encode()).digest()
         if (stored := dict(self.store.get_many([key])).get(key)) is None:
             small, file = PIL.Image.fromarray(item.array()), io.BytesIO()
@@ -161,7 +161,7 @@ class Loader:
             threads.shutdown(wait=False, cancel_futures=True)
 
     def _decode(self, name: str, source: Source) -> Item:
-        item = Item.of(name, load_image(source, self.value_range))
+        item = Item.of(name, load(source, self.input, self.value_range))
         return Item.of(name, self.prepare.apply(item, self.seed)) if self.prepare.attacks else item
 
     def _forgettable(self, item: Item, make: Callable[[], Item]) -> Item:
@@ -183,7 +183,10 @@ class Loader:
             status = Path(source).stat()
         except OSError:  # Loading it gives the message.
             return None
-        if time.time() - max(status.st_mtime, status.st_ctime) < _SETTLED_SECONDS:
+        if (
+            not S_ISREG(status.st_mode)
+            or time.time() - max(status.st_mtime, status.st_ctime) < _SETTLED_SECONDS
+        ):
             return None
         # Programs can put the modification time back, but not the change time.
         stamp = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)

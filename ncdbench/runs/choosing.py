@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from ncdbench.api import Baseline, Compressor, Concatenation, Transform
+from ncdbench.api import Baseline, Compressor, Concatenation, Measure, Transform
 from ncdbench.components import defaults
 from ncdbench.components.identity import Chosen
-from ncdbench.components.registry import Specs, as_list
+from ncdbench.components.registry import Spec, Specs, as_list
 from ncdbench.distances.base import Distance
 from ncdbench.distances.baseline import BaselineDistance
 from ncdbench.distances.direct import DIRECT, DirectDistance
-from ncdbench.distances.formulas import Measure
 from ncdbench.distances.signature import DEFAULT_SAMPLES, Samples, SignatureDistance
 from ncdbench.errors import NcdbenchError, require
 from ncdbench.runs.workbench import Workbench
@@ -21,7 +20,7 @@ def choose_distances(
     transform: Specs,
     concat: Specs,
     samples: Samples = DEFAULT_SAMPLES,
-    measure: Measure = "ncd",
+    measure: Spec | None = None,
     query_first: bool = False,
 ) -> list[Distance]:
     """Unless the user says otherwise, distances are direct and in sequence, and signatures side by side."""
@@ -29,13 +28,29 @@ def choose_distances(
     named = [spec for spec in as_list(transform) if spec != DIRECT]
     for method in compressors:
         for each in bench.registry.select(Transform, named, []):
-            require(measure == "ncd", f"{measure} is only for direct distances")
+            require(measure in (None, defaults.NCD), f"{measure} is only for direct distances")
+            require(bench.registry.input == "grey", "signatures are of grey images: leave out -t or --input")
             for layout in bench.registry.select(Concatenation, concat, defaults.SIGNATURE_LAYOUT):
                 distances.append(SignatureDistance(bench.measurer, method, layout, each, samples))
         if not named or DIRECT in as_list(transform):
             for layout in bench.registry.select(Concatenation, concat, defaults.SEQUENCE):
-                distances.append(DirectDistance(bench.measurer, method, layout, measure, query_first))
+                distances.append(direct_distance(bench, method, layout, measure, query_first))
     return distances
+
+
+def direct_distance(
+    bench: Workbench,
+    method: Chosen[Compressor],
+    layout: Chosen[Concatenation],
+    measure: Spec | None = None,
+    query_first: bool = False,
+) -> DirectDistance:
+    """With no `measure`, by the one that the compressor is meant for."""
+    formulas = bench.registry.select(Measure, measure, method.component.default_measure)
+    require(len(formulas) == 1, "name one measure")
+    if measure is None and formulas[0].label != defaults.NCD:
+        bench.record.note(f"{method.label} uses the measure that it is meant for, {formulas[0].label}.")
+    return DirectDistance(bench.measurer, method, layout, formulas[0], query_first)
 
 
 def choose_baselines(bench: Workbench, wanted: Specs, default: Specs = None) -> list[Distance]:

@@ -73,8 +73,7 @@ def estimate_work(measurer: Measurer, work: Iterable[Work], provenance: Provenan
             label,
             sum(each.jobs for each in parts),
             sum(each.jobs * each.pixels for each in parts) / 1e6,
-            sum(each.jobs * each.method.component.seconds(each.pixels) for each in parts)
-            * _correction(measurer, parts[0]),
+            sum(each.rough_seconds for each in parts) * _correction(measurer, parts[0]),
         )
         for label, parts in by_method.items()
     ]
@@ -90,7 +89,7 @@ def _correction(measurer: Measurer, work: Work) -> float:
     """Plugins rarely state their speed, and machines differ."""
     if not isinstance(work.method.component, Compressor):
         return 1.0
-    side = min(math.isqrt(work.pixels), _MAX_PROBE_SIDE)
+    side = min(math.isqrt(work.pixels) or 1, _MAX_PROBE_SIDE)
     with PIL.Image.open(PHOTOGRAPHS[0]) as photograph:
         smooth = np.asarray(photograph.resize((side, side)))
     probe = Item.of("probe", smooth ^ np.random.default_rng(0).integers(0, 8, smooth.shape, np.uint8))

@@ -17,7 +17,7 @@ from ncdbench.components.specs import spec_of
 from ncdbench.distances.base import Distance
 from ncdbench.inputs.folders import printable_name
 from ncdbench.inputs.item import Item
-from ncdbench.inputs.loader import Sources, source_list
+from ncdbench.inputs.sources import Sources, source_list
 from ncdbench.reports.provenance import Input, Provenance
 from ncdbench.runs.result import Failure
 
@@ -37,7 +37,10 @@ class Record:
 
     def note_flat(self, items: Sequence[Item]) -> None:
         if flat := ", ".join(item.name for item in items if item.flat):
-            self.note(f"Flat images have no content to compare, so their figures mean little: {flat}")
+            what = (
+                "Files of one repeated byte, or none," if self._shared["input"] == "bytes" else "Flat images"
+            )
+            self.note(f"{what} have no content to compare, so their figures mean little: {flat}")
 
     def note_padding(self, distances: Iterable[Distance], items: Sequence[Item]) -> None:
         if layouts := ", ".join(dict.fromkeys(filter(None, (each.padding(items) for each in distances)))):

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass, field
 from importlib import import_module
+from operator import methodcaller
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -20,7 +21,7 @@ from ncdbench.reports.spreadsheet import to_csv
 
 Row = dict[str, Any]
 
-FORMAT, FORMAT_VERSION = "ncdbench-result", 1
+FORMAT, NEWEST_FORMAT = "ncdbench-result", 2
 INCOMPLETE = "Incomplete: the run was stopped, and only what had finished is shown."
 
 
@@ -67,6 +68,20 @@ class Result(ABC):
     @abstractmethod
     def rows(self) -> list[Row]:
         """Data only, with no totals or timings. A figure that does not exist is None."""
+
+    @property
+    def format_version(self) -> int:
+        """The oldest whose readers would not misread it."""
+        return 1
+
+    @property
+    def noun(self) -> str:
+        """What people call its items."""
+        return "file" if self.provenance.settings.get("input") == ["bytes"] else "image"
+
+    def require_format(self, extension: str) -> None:
+        """Refuse a format that its kind has, but that this result cannot have."""
+        return
 
     def contradictions(self) -> Iterable[str]:
         """Parts that disagree, as an edited file's may."""
@@ -119,9 +134,11 @@ class Result(ABC):
             raise SpecError(f"unknown format {format!r}. Choose from {', '.join(formats.TEXT.values())}.")
         self.check()
         if format == "json":
-            header = {"format": FORMAT, "format_version": FORMAT_VERSION, "kind": self.kind}
+            header = {"format": FORMAT, "format_version": self.format_version, "kind": self.kind}
             return (
-                msgspec.json.encode(header | msgspec.to_builtins(self, enc_hook=np.ndarray.tolist)).decode()
+                msgspec.json.encode(
+                    header | msgspec.to_builtins(self, enc_hook=methodcaller("tolist"))
+                ).decode()
                 + "\n"
             )
         return (
@@ -136,6 +153,7 @@ class Result(ABC):
     def save(self, path: str | os.PathLike[str], plot: str | None = None) -> None:
         """Write the whole file or none of it, in the format that the extension names."""
         self.check_target(path, plot)
+        self.require_format(Path(path).suffix.lower())
         self.check()
         if (extension := Path(path).suffix.lower()) in formats.PICTURES:
             failed = ", ".join(dict.fromkeys(failure.method for failure in self.failures))

@@ -4,19 +4,22 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, Self, TypeVar, cast
 
+from ncdbench.api import Input
 from ncdbench.components.registry import Registry
 from ncdbench.distances.base import Distance
 from ncdbench.engine.blocks import Tally
 from ncdbench.engine.engine import Engine
 from ncdbench.engine.forecast import Work
 from ncdbench.engine.measurer import Measurer
+from ncdbench.errors import require
 from ncdbench.foundation.cores import usable_cores
 from ncdbench.inputs.edits import Edit, choose_edits
 from ncdbench.inputs.item import Item
-from ncdbench.inputs.loader import Loader, Sources
+from ncdbench.inputs.loader import Loader
+from ncdbench.inputs.sources import Sources
 from ncdbench.runs.estimate import estimate_work
 from ncdbench.runs.listener import Interrupted, Listener
-from ncdbench.runs.options import Options, check_options
+from ncdbench.runs.options import Options, check_options, value_range_of
 from ncdbench.runs.record import Record, Settings
 from ncdbench.runs.result import Result
 
@@ -38,19 +41,24 @@ class Plan(Generic[R]):
 
 
 class Workbench:
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, input: Input = "grey") -> None:
         check_options(options)
         self._options, self._listener = options, options.get("listener") or Listener()
-        seed, jobs, value_range = options.get("seed", 0), options.get("jobs"), options.get("value_range")
-        self.registry = Registry(options.get("plugin"))
+        seed, jobs, value_range = (
+            int(options.get("seed", 0)),
+            int(options.get("jobs") or 0),
+            value_range_of(options),
+        )
+        self.registry = Registry(options.get("plugin"), input)
         for problem in self.registry.problems:
             self._listener.notice(problem)
         prepare = Edit(
             sum((each.attacks for each in choose_edits(self.registry, options.get("prepare"))), ())
         )
+        require(input != "bytes" or not prepare.attacks, "--prepare edits images, and bytes are not images")
         self.record = Record(
             {"prepare": prepare.label or None, "range": value_range and "{}:{}".format(*value_range)}
-            | {"seed": seed, "plugin": options.get("plugin")}
+            | {"seed": seed, "plugin": options.get("plugin"), "input": None if input == "grey" else input}
         )
         engine = options.get("engine") or Engine(
             jobs, options.get("cache", True), options.get("scheduler"), self._listener.notice
@@ -58,7 +66,9 @@ class Workbench:
         self.measurer = Measurer(engine, self._listener, options.get("timeout"))
         store = engine.cache("items", all(attack.lasting for attack in prepare.attacks))
         threads = jobs or min(usable_cores(), 8)
-        self.loader = Loader(store, self._listener, self.record.note, threads, prepare, seed, value_range)
+        self.loader = Loader(
+            store, self._listener, self.record.note, threads, prepare, seed, value_range, input
+        )
 
     def __enter__(self) -> Self:
         return self

@@ -13,6 +13,7 @@ class Horizontal(Concatenation):
     """Side by side."""
 
     name = "horizontal"
+    accepted_inputs = ("grey", "colour")
 
     def join(self, first: Image, second: Image) -> Image:
         return np.concatenate([pad(first, height=len(second)), pad(second, height=len(first))], axis=1)
@@ -26,6 +27,7 @@ class Vertical(Concatenation):
     """One above the other."""
 
     name = "vertical"
+    accepted_inputs = ("grey", "colour")
 
     def join(self, first: Image, second: Image) -> Image:
         return stack(first, second)
@@ -42,6 +44,8 @@ class InSequence(Concatenation):
     """The second image is coded apart, by the model that the first left behind."""
 
     name = "sequence"
+    accepted_inputs = ("grey", "colour", "bytes")
+    keeps_apart = True
 
     def join(self, first: Image, second: Image) -> Image:
         return stack(first, second)
@@ -58,10 +62,11 @@ class Interleave(Concatenation):
     """Rows taken from each in turn."""
 
     name = "interleave"
+    accepted_inputs = ("grey", "colour")
 
     def join(self, first: Image, second: Image) -> Image:
-        rows = np.concatenate([pad(first, *second.shape), pad(second, *first.shape)], axis=1)
-        return rows.reshape(2 * len(rows), -1)
+        rows = np.concatenate([pad(first, *second.shape[:2]), pad(second, *first.shape[:2])], axis=1)
+        return rows.reshape(2 * len(rows), -1, *rows.shape[2:])
 
 
 @hookimpl

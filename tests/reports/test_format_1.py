@@ -45,7 +45,7 @@ def test_each_loads_with_nothing_lost_and_renders(kind):
         (lambda text: "", "is damaged"),
         (lambda text: text.replace('"verdict":"P"', '"verdict":7'), "is damaged"),
         (lambda text: text.replace('"image":1', '"image":9'), "is damaged"),
-        (lambda text: text.replace('"format_version":1', '"format_version":2'), "newer ncdbench"),
+        (lambda text: text.replace('"format_version":1', '"format_version":99'), "newer ncdbench"),
     ],
 )
 def test_a_damaged_or_newer_file_gets_a_message(tmp_path, damage, message):

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from ncdbench.distances.formulas import from_sizes
+from ncdbench.api import Measure
+from ncdbench.components.registry import Registry
 from ncdbench.distances.signature import correlation_distances, even_steps
 from ncdbench.stats import scoring
 
@@ -49,4 +50,5 @@ def test_only_the_papers_sampling_includes_the_identity():
 
 @pytest.mark.parametrize(("measure", "expected"), [("ncd", 0.7), ("cdm", 150 / 180), ("conditional", 0.8)])
 def test_measures_worked_by_hand(measure, expected):
-    assert from_sizes(measure, 150.0, 160.0, 100.0, 80.0) == pytest.approx(expected)
+    sizes = {"ab": 150.0, "ba": 160.0, "a": 100.0, "b": 80.0}
+    assert Registry().choose(Measure, measure).component.distance(sizes.get) == pytest.approx(expected)

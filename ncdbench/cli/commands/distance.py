@@ -1,5 +1,9 @@
 """`ncdbench distance`."""
 
+from typing import Annotated
+
+import typer
+
 from ncdbench.cli import options
 from ncdbench.cli.running import runs_task
 
@@ -10,9 +14,15 @@ def distance(
     compressor: options.Compressors = None,
     concat: options.Concats = None,
     baseline: options.Baselines = None,
-    measure: options.Measure = "ncd",
+    measure: options.Measure = None,
+    input: options.Input = None,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="IMAGE...", help="Measure each IMAGE against these alone, a row for each."),
+    ] = None,
 ) -> None:
     """The distance of a pair, or the matrix of many.
 
-    By default with patch, in sequence. Each compressor's distance from an image to itself is given too.
+    By default in sequence, with patch for grey and cm for colour or bytes. Each compressor's distance from an
+    image to itself is given too. -o tree.nwk writes a tree.
     """

@@ -9,6 +9,7 @@ def normality(
     images: options.OptionalImages = None,
     compressor: options.Compressors = None,
     concat: options.Concats = None,
+    input: options.Input = None,
 ) -> None:
     """Measure NCD(A,A) and the other axioms.
 

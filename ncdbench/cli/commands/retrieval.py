@@ -21,7 +21,8 @@ def retrieval(
     order: Annotated[
         Literal["candidate-first", "reference-first"], typer.Option(help="Which image is coded first.")
     ] = "candidate-first",
-    measure: options.Measure = "ncd",
+    measure: options.Measure = None,
+    input: options.Input = None,
     samples: options.Samples = None,
 ) -> None:
     """Retrieval over class subfolders.

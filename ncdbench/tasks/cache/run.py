@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 from ncdbench.engine.cache import SHARES, Cache, cache_files, cache_folder, cache_path, cap_megabytes
 from ncdbench.errors import NcdbenchError
@@ -13,6 +13,10 @@ def cache(clear: bool = False) -> CacheResult:
     """Where the cache is and how much it holds, after emptying it if asked."""
     notes: list[str] = []
     entries = size = 0
+    if clear:
+        with suppress(OSError):
+            for outdated in cache_folder().glob("cache-v1.sqlite*"):
+                outdated.unlink()
     # Path.exists raises where the folder is forbidden.
     for part in (part for part in SHARES if os.path.exists(cache_path(part))):  # noqa: PTH110
         try:

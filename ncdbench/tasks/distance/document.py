@@ -12,21 +12,26 @@ _LARGEST_MATRIX = 24
 
 
 def distance(result: DistanceResult) -> Document:
-    short = short_names(result.images)
-    names = [short[image] for image in result.images]
-    document = Document(f"Distance ({result.measure.upper()}) between {counted(len(names), 'image')}")
-    if len(names) == 2:
+    short = short_names(result.images + result.against)
+    names, others = ([short[name] for name in side] for side in (result.images, result.against))
+    span = f"from {counted(len(names), result.noun)} to {len(others):,}" if others else ""
+    span = span or f"between {counted(len(names), result.noun)}"
+    document = Document(f"Distance ({result.measure.upper()}) {span}")
+    if len(names) == 2 and not others:
         document.blocks += _pair(names, result.matrices)
         return document
-    whole = len(names) <= _LARGEST_MATRIX
+    whole = max(result.shape) <= _LARGEST_MATRIX
+    if whole and others:
+        document.blocks.append(Bullets([f"{number}: {name}" for number, name in enumerate(others, 1)]))
     for matrix in result.matrices:
-        table = _matrix(names, matrix) if whole else _neighbours(names, matrix)
+        table = (_matrix if whole else _neighbours)(result.noun, names, others, matrix)
         document.blocks += [Heading(f"{matrix.method} {matrix.concat}"), table]
     if result.matrices:
+        diagonal = "" if others else f" The diagonal is each {result.noun}'s distance to itself."
         hint = (
-            "The row's image goes first. The diagonal is each image's distance to itself."
+            f"The row's {result.noun} goes first.{diagonal}"
             if whole
-            else "Each image's nearest neighbour is shown. CSV, JSON and .npy hold the whole matrix."
+            else f"Each {result.noun}'s nearest neighbour is shown. CSV, JSON and .npy hold the whole matrix."
         )
         document.blocks.append(Paragraph(hint, "muted"))
     return document
@@ -50,26 +55,29 @@ def _pair(names: list[str], matrices: list[Matrix]) -> Iterator[Block]:
     )
 
 
-def _matrix(names: list[str], matrix: Matrix) -> Table:
+def _matrix(noun: str, names: list[str], others: list[str], matrix: Matrix) -> Table:
     digits = len(str(len(names)))
     return Table(
-        [Column("image", "name"), *(Column(str(b + 1)) for b in range(len(names)))],
+        [Column(noun, "name"), *(Column(str(b + 1)) for b in range(len(others or names)))],
         [
-            [f"{a + 1:0{digits}} {name}"]
-            + [Entry(decimal(value), "muted" if a == b else "plain") for b, value in enumerate(values)]
-            for a, (name, values) in enumerate(zip(names, matrix.values, strict=True))
+            [name if others else f"{a + 1:0{digits}} {name}"]
+            + [
+                Entry(decimal(value), "muted" if a == b and not others else "plain")
+                for b, value in enumerate(row)
+            ]
+            for a, (name, row) in enumerate(zip(names, matrix.values, strict=True))
         ],
     )
 
 
-def _neighbours(names: list[str], matrix: Matrix) -> Table:
+def _neighbours(noun: str, names: list[str], others: list[str], matrix: Matrix) -> Table:
     rows = []
-    for a, values in enumerate(matrix.values):
-        others = np.flatnonzero(~np.isnan(values) & (np.arange(len(values)) != a))
+    for a, (values, to_itself) in enumerate(zip(matrix.values, matrix.to_itself(), strict=True)):
+        rivals = np.flatnonzero(~np.isnan(values) & (np.arange(len(values)) != (-1 if others else a)))
         found = [MISSING] * 3
-        if len(others):
-            nearest = others[values[others].argmin()]
-            found = [decimal(np.median(values[others])), decimal(values[nearest]), names[nearest]]
-        rows.append([names[a], decimal(values[a]), *found])
+        if len(rivals):
+            nearest = rivals[values[rivals].argmin()]
+            found = [decimal(np.median(values[rivals])), decimal(values[nearest]), (others or names)[nearest]]
+        rows.append([names[a], decimal(to_itself), *found])
     figures = [Column(title, group="distance to") for title in ("itself", "median", "nearest")]
-    return Table([Column("image", "name"), *figures, Column("which is", "name")], rows)
+    return Table([Column(noun, "name"), *figures, Column("which is", "name")], rows)

@@ -15,7 +15,7 @@ from ncdbench.distances.signature import DEFAULT_SAMPLES, Samples, SignatureDist
 from ncdbench.engine.measurer import Numbers
 from ncdbench.errors import InputError, require
 from ncdbench.inputs.item import Item
-from ncdbench.inputs.loader import Sources, source_list
+from ncdbench.inputs.sources import Sources, source_list
 from ncdbench.runs.choosing import choose_baselines, choose_distances
 from ncdbench.runs.options import Options
 from ncdbench.runs.record import Settings, names_of

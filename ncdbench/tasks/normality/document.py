@@ -20,13 +20,14 @@ _TONES: dict[str, Tone] = {"normal": "good", "partial": "fair", "blind": "bad", 
 
 
 def normality(result: NormalityResult) -> Document:
-    document = Document("Normality: does the compressor notice that two images are the same?")
+    document = Document(f"Normality: does the compressor notice that two {result.noun}s are the same?")
+    sizes = "lengths are" if result.noun == "file" else "sides are of squares"
     if result.axioms:
         document.blocks += [
             *_self_distances(result),
             Paragraph(
                 f"NCD(A,A) should be 0: up to {NORMAL_BELOW} is normal, and over {BLIND_ABOVE} is blind. The "
-                "sides are of squares of noise: the largest on which it was normal, with + if that was the "
+                f"{sizes} of noise: the largest on which it was normal, with + if that was the "
                 "largest tried, and the one from which it goes blind.",
                 "muted",
             ),
@@ -51,14 +52,15 @@ def _self_distances(result: NormalityResult) -> list[Block]:
     titles, key = column_titles(
         [names[image] for image in result.images] if each_image else ["lowest", "mean", "highest"]
     )
-    group = "NCD(A,A)" if each_image else f"NCD(A,A), {len(result.images)} images"
+    group = "NCD(A,A)" if each_image else f"NCD(A,A), {len(result.images)} {result.noun}s"
+    size = "length, bytes" if result.noun == "file" else "side, pixels"
     table = Table(
         [
             Column("method", "name"),
             *(Column(title, group=group) for title in titles),
             Column("verdict", "mark"),
-            Column("normal to", group="side, pixels"),
-            Column("blind from", group="side, pixels"),
+            Column("normal to", group=size),
+            Column("blind from", group=size),
         ],
         [
             [

@@ -18,6 +18,8 @@ def size(result: NormalityResult) -> Iterator[Chart]:
     concats = list(dict.fromkeys(axioms.concat for axioms in swept))
     across = 2 if len(concats) == 4 else min(3, len(concats))
 
+    size = "bytes of noise" if result.noun == "file" else "side of a square of noise, pixels"
+
     def draw(figure: SubFigure) -> None:
         first = None
         for place, concat in enumerate(concats):
@@ -32,11 +34,11 @@ def size(result: NormalityResult) -> Iterator[Chart]:
                 axes.axhline(level, color="grey", linestyle=":", linewidth=1)
             axes.set_xscale("log", base=2)
             axes.xaxis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_locator=NullLocator())
-            axes.set(title=label(concat, 28), xlabel="side of a square of noise, pixels", ylabel="NCD(A,A)")
+            axes.set(title=label(concat, 28), xlabel=size, ylabel="NCD(A,A)")
             axes.label_outer()
 
     if swept:
         down = -(-len(concats) // across)
         legend = [(method, look(place)) for place, method in enumerate(methods)]
-        title = f"NCD(A,A) against image size: normal up to {NORMAL_BELOW}, blind over {BLIND_ABOVE}"
+        title = f"NCD(A,A) against {result.noun} size: normal up to {NORMAL_BELOW}, blind over {BLIND_ABOVE}"
         yield Chart(title, draw, 0.6 + 2.6 * down, legend)

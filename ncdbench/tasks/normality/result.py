@@ -12,7 +12,7 @@ Normality = Literal["normal", "partial", "blind", "failed"]
 @dataclass
 class SweepPoint:
     side: int
-    """Of a square of noise."""
+    """Of a square of noise. With bytes as the input, every side is a length in bytes."""
     self_ncd: float | None
 
 

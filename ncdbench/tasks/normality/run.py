@@ -7,15 +7,16 @@ from typing import Unpack
 
 import numpy as np
 
-from ncdbench.api import Check, Compressor, Concatenation
+from ncdbench.api import Check, Compressor, Concatenation, Input
+from ncdbench.components import defaults
 from ncdbench.components.identity import Chosen
-from ncdbench.components.registry import Specs
+from ncdbench.components.registry import Specs, as_list
 from ncdbench.distances.direct import BLIND_ABOVE, NORMAL_BELOW, DirectDistance
 from ncdbench.engine.blocks import Block
 from ncdbench.engine.forecast import Work
 from ncdbench.errors import InputError, describe
 from ncdbench.inputs.item import Item, typical_size
-from ncdbench.inputs.loader import Sources, source_list
+from ncdbench.inputs.sources import Sources, input_of, source_list
 from ncdbench.runs.choosing import require_some
 from ncdbench.runs.options import Options
 from ncdbench.runs.result import optional
@@ -28,19 +29,27 @@ ADVICE = "fewer compressors (-c) or layouts (--concat)"
 
 
 def normality(
-    images: Sources = None, *, compressor: Specs = None, concat: Specs = None, **options: Unpack[Options]
+    images: Sources = None,
+    *,
+    compressor: Specs = None,
+    concat: Specs = None,
+    input: Input | None = None,
+    **options: Unpack[Options],
 ) -> NormalityResult:
     """NCD(A,A) and the other axioms; without images, on seeded noise and the bundled photographs."""
     images = None if images is None else source_list(images)
-    with Workbench(options) as bench:
+    with Workbench(options, input := input_of(images or (), input)) as bench:
         methods = bench.registry.select(Compressor, compressor)
+        if input == "bytes" and not as_list(compressor):
+            methods += bench.registry.select(Compressor, defaults.BYTES_COMPRESSOR)
         layouts = bench.registry.select(Concatenation, concat)
         checks = bench.registry.select(Check, None)
         require_some(methods, "compressor")
         require_some(layouts, "concatenation")
         if images is None:
             items = bench.loader.open_named([("noise", noise(PINHO_SHAPE, bench.loader.seed))])
-            items += bench.loader.open_photographs()
+            # As bytes, the photographs would be PNG files, which are just more noise.
+            items += [] if input == "bytes" else bench.loader.open_photographs()
         elif not (items := bench.open(images)):
             raise InputError("normality was given no images")
         pixels = typical_size(items)
@@ -53,7 +62,7 @@ def normality(
             for row in rows:
                 result.axioms += [_axioms(bench, each, items, checks) for each in row]
                 bench.measurer.forecast.finish(row[0].method)
-                result.conclusion = _conclusion(result.axioms, items)
+                result.conclusion = _conclusion(result.axioms, items, input)
                 yield
 
         result = NormalityResult([item.name for item in items], [check.label for check in checks])
@@ -78,7 +87,7 @@ def _axioms(
         textured = [not item.flat for item in items]
         worst = abs(self_ncd[textured] if any(textured) else self_ncd).max()
         verdict = "normal" if worst <= NORMAL_BELOW else "blind" if worst > BLIND_ABOVE else "partial"
-    sweep = Sweep(distance, math.isqrt(max(item.size for item in items)), bench.loader.seed)
+    sweep = Sweep(distance, items, bench.loader.seed, bench.loader.input)
     normal_up_to, not_normal_from = sweep.crossing(NORMAL_BELOW)
     _, blind_from = sweep.crossing(BLIND_ABOVE)
     bench.record.succeeded(distance)
@@ -94,7 +103,8 @@ def _worst_violation(
     pool = list(items)
     if len(pool) < 3:
         image = pool[0].array()
-        pool += [Item.of("turned", image[::-1, ::-1]), Item.of("flipped", image[::-1])][: 3 - len(pool)]
+        flipped = image[::-1] if len(image) > 1 else ~image
+        pool += [Item.of("turned", image[::-1, ::-1]), Item.of("flipped", flipped)][: 3 - len(pool)]
     at = {letter: (np.arange(len(items)) + offset) % len(pool) for offset, letter in enumerate("abc")}
     try:
         names = check.component.sizes
@@ -122,10 +132,14 @@ def _worst_violation(
         return None
 
 
-def _conclusion(axioms: Sequence[Axioms], items: Sequence[Item]) -> list[str]:
-    height, width = max((item.shape for item in items), key=math.prod)
-    same = all(item.shape == (height, width) for item in items)
-    sentences = [f"For images of {'' if same else 'up to '}{width}x{height}:"]
+def _conclusion(axioms: Sequence[Axioms], items: Sequence[Item], input: Input) -> list[str]:
+    height, width = max((item.shape[:2] for item in items), key=math.prod)
+    up_to = "" if all(item.shape[:2] == (height, width) for item in items) else "up to "
+    sentences = [
+        f"For files of {up_to}{width:,} bytes:"
+        if input == "bytes"
+        else f"For images of {up_to}{width}x{height}:"
+    ]
     layouts = len({each.concat for each in axioms})
     for verdict, meaning in (
         ("normal", f"Normal, with NCD(A,A) at most {NORMAL_BELOW}"),
@@ -139,4 +153,5 @@ def _conclusion(axioms: Sequence[Axioms], items: Sequence[Item]) -> list[str]:
         names = [m if len(where) == layouts else f"{m} ({', '.join(where)})" for m, where in found.items()]
         if names or verdict == "normal":
             sentences.append(f"{meaning}: {'; '.join(names) or 'none'}.")
-    return [*sentences, "Normality does not predict accuracy: `ncdbench screen` tests that."]
+    test = "screen" if input == "grey" else f"retrieval --input {input}"
+    return [*sentences, f"Normality does not predict accuracy: `ncdbench {test}` tests that."]

@@ -27,7 +27,8 @@ def _listed(entry: Entry) -> Listed:
     try:
         component = entry.cls()
         listed.unavailable = str(component.unavailable() or "")
-        listed.version = "" if listed.unavailable else str(component.version())
+        if not (listed.unavailable or getattr(component, "only_by_name", False)):  # Asking may download.
+            listed.version = str(component.version())
     except Exception as error:
         listed.unavailable = describe(error)
     return listed

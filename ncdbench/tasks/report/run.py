@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from ncdbench.errors import InputError
-from ncdbench.runs.result import FORMAT, FORMAT_VERSION, Result
+from ncdbench.runs.result import FORMAT, NEWEST_FORMAT, Result
 from ncdbench.tasks import result_classes
 
 
@@ -22,12 +22,12 @@ def load_result(path: str | os.PathLike[str]) -> Result:
     try:
         text = Path(path).read_text(encoding="utf-8-sig")
         header = msgspec.json.decode(text, type=_Header)
-        if header.format_version > FORMAT_VERSION:
+        if header.format_version > NEWEST_FORMAT:
             raise InputError(
                 f"{path} has result format {header.format_version}, from a newer ncdbench; this one reads "
-                f"up to format {FORMAT_VERSION}. Upgrade ncdbench."
+                f"up to format {NEWEST_FORMAT}. Upgrade ncdbench."
             )
-        if (header.format, header.format_version) != (FORMAT, 1) or header.kind not in kinds:
+        if header.format != FORMAT or header.format_version < 1 or header.kind not in kinds:
             raise ValueError(f"it says that it is {header.format!r} {header.format_version}, {header.kind!r}")
         result = msgspec.json.decode(
             text, type=kinds[header.kind], dec_hook=lambda _, rows: np.array(rows, float)

@@ -2,21 +2,21 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Literal, Unpack, get_args
 
 import numpy as np
 
-from ncdbench.api import Compressor
+from ncdbench.api import Compressor, Input
 from ncdbench.components import defaults
-from ncdbench.components.registry import Specs
+from ncdbench.components.registry import Spec, Specs
 from ncdbench.distances.base import Distance, work_of
-from ncdbench.distances.formulas import Measure
 from ncdbench.distances.signature import DEFAULT_SAMPLES, Samples, SignatureDistance, checked_samples
 from ncdbench.engine.forecast import Work
 from ncdbench.errors import InputError, require
 from ncdbench.inputs import folders
 from ncdbench.inputs.item import Item
-from ncdbench.inputs.loader import Sources
+from ncdbench.inputs.sources import Sources, input_of, source_list
 from ncdbench.runs.choosing import choose_baselines, choose_distances, require_some
 from ncdbench.runs.options import Options
 from ncdbench.runs.record import Settings
@@ -41,7 +41,8 @@ def retrieval(
     baseline: Specs = None,
     reference: int | Literal["all"] = 1,
     order: Order = "candidate-first",
-    measure: Measure = "ncd",
+    measure: Spec | None = None,
+    input: Input | None = None,
     samples: Samples = DEFAULT_SAMPLES,
     **options: Unpack[Options],
 ) -> RetrievalResult:
@@ -51,14 +52,16 @@ def retrieval(
     """
     samples = checked_samples(samples)
     require(order in get_args(Order), f"order must be {' or '.join(get_args(Order))}, not {order!r}")
-    with Workbench(options) as bench:
-        compressors = bench.registry.select(Compressor, compressor, defaults.RETRIEVAL_COMPRESSORS)
+    given = {name: source_list(each) for name, each in folder.items()} if isinstance(folder, Mapping) else {}
+    input = input_of(chain(*given.values()), input)
+    with Workbench(options, input) as bench:
+        compressors = bench.registry.select(Compressor, compressor, defaults.RETRIEVAL_COMPRESSORS[input])
         distances = choose_distances(
             bench, compressors, transform, concat, samples, measure, order == "reference-first"
         )
         distances += choose_baselines(bench, baseline)
         require_some(distances, "method")
-        classes = open_classes(bench, folder, distances)
+        classes = open_classes(bench, given or folder, distances)
         references = _references(bench, classes, reference)
         items = [item for members in classes.values() for item in members]
         bench.record.note_padding(distances, items)
@@ -87,7 +90,7 @@ def open_classes(
     if isinstance(folder, Mapping):
         require(len(folder) >= 2, "retrieval needs at least two classes")
         return {str(name): bench.open(members, distances) for name, members in folder.items()}
-    paths, strays = folders.list_classes(folder)
+    paths, strays = folders.list_classes(folder, bench.loader.input)
     bench.loader.note_strays(folder, strays)
     items = iter(bench.open([path for members in paths.values() for path in members], distances))
     return {folders.printable_name(name): [next(items) for _ in members] for name, members in paths.items()}

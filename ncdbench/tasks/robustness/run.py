@@ -16,7 +16,7 @@ from ncdbench.engine.measurer import Numbers
 from ncdbench.errors import NcdbenchError, require
 from ncdbench.inputs.edits import Edit, choose_edits
 from ncdbench.inputs.item import Item, require_distinct
-from ncdbench.inputs.loader import Sources, source_list
+from ncdbench.inputs.sources import Sources, source_list
 from ncdbench.runs.choosing import choose_baselines, choose_distances, require_some
 from ncdbench.runs.options import Options
 from ncdbench.runs.record import Settings, names_of

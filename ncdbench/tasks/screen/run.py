@@ -12,7 +12,7 @@ from ncdbench.distances.signature import Samples, checked_samples
 from ncdbench.errors import InputError
 from ncdbench.inputs.edits import choose_edits
 from ncdbench.inputs.item import require_distinct
-from ncdbench.inputs.loader import Sources, source_list
+from ncdbench.inputs.sources import Sources, source_list
 from ncdbench.runs.choosing import require_some
 from ncdbench.runs.options import Options
 from ncdbench.runs.workbench import Plan, Workbench

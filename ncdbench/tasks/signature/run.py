@@ -10,7 +10,7 @@ from ncdbench.distances.base import work_of
 from ncdbench.distances.signature import DEFAULT_SAMPLES, Samples, SignatureDistance, checked_samples
 from ncdbench.errors import InputError
 from ncdbench.inputs.edits import choose_edits
-from ncdbench.inputs.loader import Sources, source_list
+from ncdbench.inputs.sources import Sources, source_list
 from ncdbench.runs.choosing import require_some
 from ncdbench.runs.options import Options
 from ncdbench.runs.result import optional
