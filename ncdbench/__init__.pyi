@@ -9,6 +9,7 @@ from .inputs.images import load_image as load_image
 from .runs.estimate import estimate as estimate
 from .runs.listener import Interrupted as Interrupted
 from .runs.listener import Listener as Listener
+from .tasks.benchmark.run import benchmark as benchmark
 from .tasks.cache.run import cache as cache
 from .tasks.distance.run import distance as distance
 from .tasks.match.run import match as match

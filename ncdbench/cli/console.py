@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rich.console import Console
 
-_COLOURS = {"error": "bold red", "failed": "bold red", "note": "yellow"}
+_COLOURS = {"error": "bold red", "failed": "bold red", "note": "yellow", "so far": "cyan"}
 
 
 @cache

@@ -37,6 +37,7 @@ class Delivery(Listener):
             redirect_stderr=False,
         )
         self._task = self._bar.add_task("", total=1, left="")
+        self._standings = ""
 
     def check_targets(self, kind: type[Result]) -> None:
         for target, plot in self._targets.items():
@@ -68,6 +69,10 @@ class Delivery(Listener):
         if self._format == "table" and (preview := result.preview()):
             self.hide_progress()
             self._printer.update(preview)
+        if (standings := result.standings()) and standings != self._standings:
+            self.hide_progress()
+            say("so far", standings)
+            self._standings = standings
 
     def show(self, result: Result) -> None:
         self.hide_progress()

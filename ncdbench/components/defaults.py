@@ -15,6 +15,16 @@ RETRIEVAL_COMPRESSORS: dict[Input, tuple[str, ...]] = {
     "colour": ("gzip",),
     "bytes": (BYTES_COMPRESSOR,),
 }
+BENCHMARK_EXTRAS: dict[Input, tuple[str, ...]] = {
+    "grey": ("texture", "mpeg1", "lzw"),
+    "colour": ("texture", "mpeg1", "lzw"),
+    "bytes": (BYTES_COMPRESSOR, "lzw"),
+}
+"""They join the default compressors, if they are installed and take the input."""
+BENCHMARK_MEASURES = (("lzw", "fcd"),)
+SIZES_NOT_IN_BITS = ("lzw",)
+SHRINK = "shrink"
+RESIZERS = (SHRINK, "resize", "scale")
 SCREEN_ATTACKS = ("median", "mean")
 SCREEN_LAYOUTS = ("horizontal", "vertical")
 

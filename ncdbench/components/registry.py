@@ -88,18 +88,22 @@ class Registry:
         return chosen
 
     def choose_many(self, base: type[Component], wanted: Specs) -> list[Chosen[Any]]:
-        """`all` is every one that is available, and `none` adds nothing."""
+        """`all` is every one that is available, `none` adds nothing, and a method may be a sweep."""
         chosen: dict[str, Chosen[Any]] = {}
         for spec in as_list(wanted):
-            for each in (
-                self.available(base) if spec == "all" else [] if spec == "none" else [self.choose(base, spec)]
-            ):
+            for each in self._expanded(base, spec):
                 label, number = each.label, 1
                 while label in chosen and not chosen[label].is_like(each):
                     number += 1
                     label = f"{each.label}#{number}"
                 chosen.setdefault(label, each if number == 1 else Chosen(label, each.component, each.origin))
         return list(chosen.values())
+
+    def _expanded(self, base: type[Component], spec: Spec) -> list[Chosen[Any]]:
+        if spec in ("all", "none"):
+            return self.available(base) if spec == "all" else []
+        sweeps = isinstance(spec, str) and issubclass(base, Method)
+        return [self.choose(base, each) for each in (specs.sweep(str(spec)) if sweeps else [spec])]
 
     def select(self, base: type[Component], wanted: Specs, default: Specs = None) -> list[Chosen[Any]]:
         """For a run. With nothing wanted and no default, all that are on by default."""

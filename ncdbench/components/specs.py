@@ -1,7 +1,8 @@
-"""Components as text: `name` or `name:key=value,key=value`."""
+"""Components as text: `name` or `name:key=value,key=value`, and sweeps over values."""
 
 import dataclasses
 import difflib
+import itertools
 import math
 import re
 import typing
@@ -15,6 +16,8 @@ from ncdbench.api import Component
 from ncdbench.errors import SpecError, describe
 
 C = TypeVar("C", bound=Component)
+
+MOST_IN_A_SWEEP = 256
 
 _WORDS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "none": None}
 _EXPECTED = {bool: "true or false", int: "a whole number", float: "a number", type(None): "none"}
@@ -33,6 +36,43 @@ def parse(spec: str) -> tuple[str, dict[str, str]]:
             raise SpecError(f"{spec!r} gives {key!r} twice")
         parameters[key] = value.strip()
     return name.strip(), parameters
+
+
+def sweep(spec: str) -> list[str]:
+    """A spec for each value of `level=1..9` or `order=2|4|8`, or each combination of several."""
+    name, parameters = parse(spec)
+    values = {key: _swept(spec, text) for key, text in parameters.items()}
+    if all(list(each) == [parameters[key]] for key, each in values.items()):
+        return [spec]
+    _require_few(spec, math.prod(map(len, values.values())))
+    return [
+        f"{name}:{','.join(f'{key}={value}' for key, value in zip(values, chosen, strict=True))}"
+        for chosen in itertools.product(*values.values())
+    ]
+
+
+def _swept(spec: str, text: str) -> list[str]:
+    """Only plain words are alternatives, so that a command line may hold a pipe."""
+    pieces = text.split("|")
+    if not all(re.fullmatch(r"[\w.,+-]+", piece) for piece in pieces):
+        return [text]
+    values: list[str] = []
+    for piece in pieces:
+        if ends := re.fullmatch(r"(-?\d{1,18})\.\.(-?\d{1,18})", piece):
+            first, last = map(int, ends.groups())
+            _require_few(spec, abs(last - first) + 1)
+            step = 1 if first <= last else -1
+            values += map(str, range(first, last + step, step))
+        elif re.fullmatch(r"-?[\d.]+\.\.-?[\d.]+", piece):
+            raise SpecError(f"{spec!r}: a range takes two whole numbers. List other values, as in 0.5|1|2.")
+        else:
+            values.append(piece)
+    return values
+
+
+def _require_few(spec: str, count: int) -> None:
+    if count > MOST_IN_A_SWEEP:
+        raise SpecError(f"{spec!r} sweeps {count:,} values, over the limit of {MOST_IN_A_SWEEP}")
 
 
 def split_chain(spec: str) -> list[str]:

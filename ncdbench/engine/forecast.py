@@ -51,6 +51,12 @@ class Forecast:
         for each in work:
             self._accounts[each.method.identity].planned += each.rough_seconds
 
+    def replan(self, work: Iterable[Work]) -> None:
+        """All that is left, for a run that decides its work as it goes."""
+        for account in self._accounts.values():
+            account.planned = account.done
+        self.expect(work, self.advice)
+
     def advance(
         self, method: Chosen[Method], rough_seconds: float, measured_seconds: float | None = None
     ) -> None:

@@ -37,13 +37,17 @@ class Entry:
     """Only ever repeats what the text says, since colour may be absent."""
     opens: str = ""
     """The key of the `Detail` behind it."""
+    strong: bool = False
+    """Set in bold."""
 
 
 class Table:
-    """The first column names the row."""
+    """The first column names the row. Only LaTeX has the caption, for a table that is pasted into a paper."""
 
-    def __init__(self, columns: Sequence[Column], rows: Sequence[Sequence[Entry | str]]) -> None:
-        self.columns = list(columns)
+    def __init__(
+        self, columns: Sequence[Column], rows: Sequence[Sequence[Entry | str]], caption: str = ""
+    ) -> None:
+        self.columns, self.caption = list(columns), caption
         self.rows = [[Entry(each) if isinstance(each, str) else each for each in row] for row in rows]
 
     def groups(self) -> list[tuple[str, int]]:
@@ -120,9 +124,11 @@ class Document:
     """Those that a page shows. Only then are they made."""
     provenance: Provenance = field(default_factory=Provenance)
     complete: bool = True
+    conclusion: list[Block] = field(default_factory=list)
+    """Goes where the eye lands: last in print, and first on a page."""
 
     def printed(self) -> list[Block]:
-        return [block for block in self.blocks if not isinstance(block, Detail)]
+        return [block for block in self.blocks if not isinstance(block, Detail)] + self.conclusion
 
 
 def column_titles(names: Sequence[str]) -> tuple[list[str], list[Bullets]]:

@@ -75,7 +75,7 @@ class Panel:
         below: list[Text] = []
         for slot in self.slots:
             entry = row[slot.place]
-            style = STYLES[entry.tone]
+            style = f"bold {STYLES[entry.tone]}" if entry.strong else STYLES[entry.tone]
             lines = (
                 wrap(entry.text, slot.width) if slot.column.content == "prose" else [printable(entry.text)]
             )

@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import replace
 from string import ascii_letters
 
-from ncdbench.reports.document import Block, Bullets, Command, Document, Heading, Paragraph, Table
+from ncdbench.reports.document import Block, Bullets, Command, Document, Entry, Heading, Paragraph, Table
 from ncdbench.reports.grid import Panel, panels
 from ncdbench.reports.text import printable
 
@@ -88,11 +88,20 @@ def _block(block: Block) -> str:
         case Table():
             # Spelt first, so that columns are measured as they will be set.
             columns = [replace(column, title=_spelt(column.title)) for column in block.columns]
-            table = Table(columns, [[_spelt(entry.text) for entry in row] for row in block.rows])
-            return "\n\n".join(_tabular(table, panel) for panel in panels(table, _CHARACTERS_ACROSS))
+            rows = [[replace(entry, text=_spelt(entry.text)) for entry in row] for row in block.rows]
+            table = Table(columns, rows)
+            return "\n\n".join(
+                _tabular(table, panel, "Continued." if place and block.caption else block.caption)
+                for place, panel in enumerate(panels(table, _CHARACTERS_ACROSS))
+            )
 
 
-def _tabular(table: Table, panel: Panel) -> str:
+def _cell(entry: Entry, width: int) -> str:
+    text = _escape(entry.text, width)
+    return f"\\textbf{{{text}}}" if entry.strong else text
+
+
+def _tabular(table: Table, panel: Panel, caption: str) -> str:
     alignments, titles, lines = "", [], len(table.rows)
     for slot in panel.slots:
         alignment = _ALIGNMENTS[slot.column.content]
@@ -114,14 +123,26 @@ def _tabular(table: Table, panel: Panel) -> str:
         r"\midrule",
     ]
     body = [
-        *(_row([_escape(row[slot.place].text, slot.width) for slot in panel.slots]) for row in table.rows),
+        *(_row([_cell(row[slot.place], slot.width) for slot in panel.slots]) for row in table.rows),
         r"\bottomrule",
     ]
+    caption = caption and f"\\caption{{{_escape(caption)}}}"
     if lines > _ROWS_ON_A_PAGE:
+        first = [_row([caption]), *head, r"\endfirsthead"] if caption else []
         return "\n".join(
-            [f"\\begin{{longtable}}[l]{{{alignments}}}", *head, r"\endhead", *body, r"\end{longtable}"]
+            [
+                f"\\begin{{longtable}}[l]{{{alignments}}}",
+                *first,
+                *head,
+                r"\endhead",
+                *body,
+                r"\end{longtable}",
+            ]
         )
-    return "\n".join([f"\\begin{{tabular}}{{{alignments}}}", *head, *body, r"\end{tabular}"])
+    tabular = [f"\\begin{{tabular}}{{{alignments}}}", *head, *body, r"\end{tabular}"]
+    if caption:
+        tabular = [r"\begin{table}[!htbp]\centering", caption + r"\smallskip", *tabular, r"\end{table}"]
+    return "\n".join(tabular)
 
 
 def _group_lines(table: Table) -> list[str]:

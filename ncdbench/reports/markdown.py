@@ -2,7 +2,7 @@
 
 import re
 
-from ncdbench.reports.document import Block, Bullets, Command, Document, Heading, Paragraph, Table
+from ncdbench.reports.document import Block, Bullets, Command, Document, Entry, Heading, Paragraph, Table
 from ncdbench.reports.text import printable
 
 _RULES = {"name": ":--", "prose": ":--", "number": "--:", "mark": ":-:"}
@@ -25,6 +25,11 @@ def _line(text: str) -> str:
     return _LINE_START.sub(r"\1\\", _escape(text).lstrip())
 
 
+def _cell(entry: Entry) -> str:
+    text = _escape(entry.text)
+    return f"**{text.strip()}**" if entry.strong and text.strip() else text
+
+
 def _block(block: Block) -> str:
     match block:
         case Heading():
@@ -39,5 +44,5 @@ def _block(block: Block) -> str:
         case Table():
             lines = [[_escape(f"{column.group} {column.title}".strip()) for column in block.columns]]
             lines += [[_RULES[column.content] for column in block.columns]]
-            lines += [[_escape(entry.text) for entry in row] for row in block.rows]
+            lines += [list(map(_cell, row)) for row in block.rows]
             return "\n".join(f"| {' | '.join(line)} |" for line in lines)

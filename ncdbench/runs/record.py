@@ -60,10 +60,11 @@ class Record:
 
     def command_line(self, command: str, arguments: Sources, settings: Settings) -> str:
         paths = [f"./{each}" if each[:1] == "-" else each for each in names_of(arguments)]
-        words = ["ncdbench", command, *paths]
-        for option, value in (settings | self._shared | {"seed": self._shared["seed"] or None}).items():
-            words += [word for each in _texts(value) for word in (f"--{option}", each)]
-        return shlex.join(words)
+        return shlex.join(["ncdbench", command, *paths, *_options(settings), *self.shared_options()])
+
+    def shared_options(self, **changes: Any) -> list[str]:
+        """Those that every command takes."""
+        return _options(self._shared | {"seed": self._shared["seed"] or None} | changes)
 
     def provenance(
         self,
@@ -87,6 +88,14 @@ def names_of(sources: Sources) -> list[str]:
         printable_name(each) if isinstance(each, str | os.PathLike) else "IMAGE"
         for each in source_list(sources)
     ]
+
+
+def _options(settings: Settings) -> list[str]:
+    words: list[str] = []
+    for option, value in settings.items():
+        for text in _texts(value):
+            words += [f"--{option}"] if value is True else [f"--{option}", text]
+    return words
 
 
 def _texts(value: Any) -> list[str]:

@@ -8,11 +8,13 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from operator import methodcaller
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import msgspec
 import numpy as np
 
+from ncdbench.components import defaults
+from ncdbench.distances.direct import DIRECT
 from ncdbench.errors import InputError, SpecError
 from ncdbench.reports import files, formats
 from ncdbench.reports.document import Bullets, Chart, Document, Heading, Paragraph
@@ -35,12 +37,17 @@ class Failure:
 class Configured:
     """Which method a figure belongs to. A baseline has an empty `concat` and `transform`."""
 
+    usual: ClassVar[tuple[str, ...]] = (defaults.SEQUENCE, DIRECT)
+    """The layout and transform that go without saying in a label."""
+
     method: str
     concat: str
     transform: str
 
     @property
     def label(self) -> str:
+        if (self.concat, self.transform) == self.usual:
+            return self.method
         return " ".join(part for part in (self.method, self.concat, self.transform) if part)
 
     def key(self) -> Row:
@@ -93,6 +100,14 @@ class Result(ABC):
 
     def preview(self) -> Document | None:
         """If it is printed as it grows: the document's start, up to its first table's finished rows."""
+        return None
+
+    def merged(self, others: Sequence[Self]) -> "Result":
+        """With the others' figures too."""
+        raise InputError(f"only benchmarks can be merged, and these are results of {self.kind}")
+
+    def standings(self) -> str | None:
+        """If it is a contest: a line on who leads so far."""
         return None
 
     def describe(self) -> Document:

@@ -32,6 +32,12 @@ def by_jackknife(correct: int, total: int, correct_lost: ArrayLike, total_lost: 
     return _lower_end(share, variance, units), 1 - _lower_end(1 - share, variance, units)
 
 
+def by_count(share: float, answers: float) -> Interval:
+    """Clopper and Pearson's, for answers that are worth this many independent ones."""
+    variance = share * (1 - share) / (answers + 1)
+    return _lower_end(share, variance, answers), 1 - _lower_end(1 - share, variance, answers)
+
+
 def _lower_end(share: float, variance: float, units: float) -> float:
     """Gives a Beta(1, units) part of the weight to a wrong image, and fits a beta to the two moments."""
     if share == 0:

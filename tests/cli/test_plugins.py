@@ -5,11 +5,11 @@ from pathlib import Path
 EXAMPLE = Path(__file__).parents[2] / "docs" / "example-plugin"
 
 
-def test_from_plugins_new_to_a_scored_row_in_three_commands(cli):
+def test_from_plugins_new_to_a_scored_row_in_three_commands(cli, photos):
     cli("plugins", "new", "my-coder")
     cli.install(cli.folder / "my-coder")
-    rows = cli.rows("screen", "-c", "my-coder", "--samples", 4)
-    assert (len(rows), {row["verdict"] for row in rows} <= set("PLB")) == (13, True)
+    (row,) = cli.rows("benchmark", photos, "-c", "my-coder", "--baseline", "none", "-a", "mirror")
+    assert (row["method"], row["queries"]) == ("my-coder", "3")
     assert subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=cli.folder / "my-coder").returncode == 0
     assert "already" in cli("plugins", "new", "my-coder", status=2).stderr
 

@@ -71,3 +71,31 @@ def test_a_plus_chains_attacks_except_inside_a_number():
 def test_a_bad_spec_names_its_cause(spec, message):
     with pytest.raises(SpecError, match=message):
         Registry().choose(Compressor, spec)
+
+
+@pytest.mark.parametrize(
+    ("spec", "expected"),
+    [
+        ("gzip:level=1..3", ["gzip:level=1", "gzip:level=2", "gzip:level=3"]),
+        ("zstd:level=1..-1|9", ["zstd:level=1", "zstd:level=0", "zstd:level=-1", "zstd:level=9"]),
+        ("fcm:orders=2|2,4,levels=8", ["fcm:orders=2,levels=8", "fcm:orders=2,4,levels=8"]),
+        ("a:b=1|2,c=x|y", ["a:b=1,c=x", "a:b=1,c=y", "a:b=2,c=x", "a:b=2,c=y"]),
+        ("command:run=sh -c 'cat|gzip'", ["command:run=sh -c 'cat|gzip'"]),
+        ("command:file=../a..b.toml, recipe=x", ["command:file=../a..b.toml, recipe=x"]),
+    ],
+)
+def test_a_sweep_gives_a_spec_for_each_value(spec, expected):
+    assert specs.sweep(spec) == expected
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [
+        ("gzip:level=1..9999999999", "over the limit"),
+        ("fcm:alpha=0.1..0.5", "two whole numbers"),
+        ("gzip:level=8..10", "from 1 to 9"),
+    ],
+)
+def test_a_bad_sweep_names_its_cause(spec, message):
+    with pytest.raises(SpecError, match=message):
+        Registry().select(Compressor, spec)

@@ -13,6 +13,7 @@ from ncdbench.reports.provenance import Input, Provenance
 from ncdbench.runs.estimate import Workload
 from ncdbench.runs.result import Configured, Failure
 from ncdbench.runs.scores.rankings import Hit, Ranking
+from ncdbench.tasks.benchmark.result import Board, Confusion, Standing
 from ncdbench.tasks.distance.result import Matrix
 from ncdbench.tasks.normality.result import Axioms, SweepPoint
 from ncdbench.tasks.plugins.result import Listed, Outcome
@@ -125,6 +126,24 @@ def retrieval(names=NAMES, methods=("gzip", "fpaq0f")):
     return results.RetrievalResult(scores, thumbnails(names))
 
 
+def benchmark(names=NAMES, methods=("gzip", "l1")):
+    example = Ranking(names[0], [Hit(names[1], 0.25, False), Hit(names[-1], 0.5, True)])
+    boards = []
+    for name in names[:2]:
+        board = Board(name, "classes", name, 40, 90, True, 4, 0.23, "8-bit grey", list(range(40)))
+        for place, method in enumerate(methods):
+            answers, confusions = (
+                ("0" * (2 * place + 1)).ljust(40, "1")[:40],
+                [Confusion(example, *names[:2])],
+            )
+            figures = 0.6, 0.99, 0.8, 12.5, 0.3 / (place + 1), 4.25, 40.0, 0.02
+            board.standings.append(
+                Standing(method, place == 1, name, answers, True, True, *figures, confusions)
+            )
+        boards.append(board)
+    return results.BenchmarkResult(boards, thumbnails(names))
+
+
 def match(names=NAMES, methods=("gzip",)):
     rankings = [
         Ranking(names[0], [Hit(name, 0.25 + place, place == 0) for place, name in enumerate(names[1:])]),
@@ -166,7 +185,7 @@ BUILDERS = {
     build.__name__: build
     for build in (
         *(screen, normality, distance, signature, robustness, retrieval, match, reproduce),
-        *(plugins, conformance, cache, estimate),
+        *(benchmark, plugins, conformance, cache, estimate),
     )
 }
 

@@ -20,6 +20,7 @@ EMPTY = [
     results.SignatureResult(["a"], []),
     results.RobustnessResult(["equalize"], 2, 0),
     results.RetrievalResult(),
+    results.BenchmarkResult(),
     results.MatchResult(Configured("phash", "", ""), 0),
     results.ReproduceResult("Table 1", "the same verdict"),
     results.PluginsResult([]),
@@ -81,7 +82,7 @@ def test_methods_stand_beside_baselines(build):
     assert {
         "gzip horizontal rotate 90/96 93.8 87.0-97.1 2 75 s",
         "phash (baseline) 48/96 50.0 40.2-59.8 0 0 ms",
-        "broken sequence direct failed - - - 0 ms",
+        "broken failed - - - 0 ms",
         "equalize 21/24 21/24 - failed",
     } <= set(lines(build["robustness"]()))
     assert "l1 (baseline) 253/360 70.3 65.4-74.8 0 0.750 40 ms" in lines(build["retrieval"]())

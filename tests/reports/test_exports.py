@@ -75,7 +75,9 @@ def test_markdown_keeps_names_as_text(hostile, kind, awkward_names):
         "pre",
         "code",
     }
-    assert {element.tag for element in page.iter()} <= structure
+    assert {element.tag for element in page.iter()} <= structure | (
+        {"strong"} if kind == "benchmark" else set()
+    )
     assert [item.text for item in page.findall("ul")[-2]] == names
 
 

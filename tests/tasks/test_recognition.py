@@ -53,7 +53,7 @@ def test_robustness_shows_baselines_and_counts_distractors(photos, scene):
         photos, attack=["mean", "crop:pixels=2+jpeg"], samples=8, distractors=[scene(0), scene(9)]
     )
     assert [score.label for score in result.scores] == [
-        *("fpaq0f horizontal rotate", "patch sequence direct", "l1", "l2", "thumbnail", "phash")
+        *("fpaq0f horizontal rotate", "patch", "l1", "l2", "thumbnail", "phash")
     ]
     assert (result.distractors, result.scores[1].correct, result.scores[1].total) == (1, 6, 6)
     assert all(score.cpu_seconds > 0 for score in result.scores)

@@ -43,4 +43,7 @@ def check(
 def new(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
     """Write an installable package with a working compressor and its test."""
     folder = ncdbench.new_plugin(name)
-    typer.echo(f"Wrote {folder}/. Next:\n\n    pip install -e ./{folder}\n    ncdbench screen -c {name}")
+    typer.echo(
+        f"Wrote {folder}/. Next, to rank it among the others on a folder of your images:\n\n"
+        f"    pip install -e ./{folder}\n    ncdbench benchmark FOLDER"
+    )

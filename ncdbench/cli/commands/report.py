@@ -10,12 +10,15 @@ from ncdbench.cli import options
 
 
 def report(
-    saved: Annotated[Path, typer.Argument(metavar="RESULT.json")],
+    saved: Annotated[list[Path], typer.Argument(metavar="RESULT.json...")],
     format: options.Format = None,
     output: options.Output = None,
     plot: options.Plot = None,
 ) -> None:
-    """Render a saved result again, without computing."""
+    """Render a saved result again, without computing.
+
+    Several benchmarks are merged, so that a new method can be set beside a published run.
+    """
     from ncdbench.cli.output import Delivery
 
     result, delivery = ncdbench.report(saved), Delivery(format, output, plot)

@@ -6,7 +6,8 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from ncdbench.errors import InputError
+from ncdbench.components.registry import Files, as_list
+from ncdbench.errors import InputError, require
 from ncdbench.runs.result import FORMAT, NEWEST_FORMAT, Result
 from ncdbench.tasks import result_classes
 
@@ -44,9 +45,13 @@ def load_result(path: str | os.PathLike[str]) -> Result:
     return result
 
 
-def report(path: str | os.PathLike[str], output: str | os.PathLike[str] | None = None) -> Result:
-    """A saved result, also written to `output` if that is given. Nothing is computed."""
-    result = load_result(path)
+def report(path: Files, output: str | os.PathLike[str] | None = None) -> Result:
+    """A saved result, or several benchmarks as one, also written to any `output`. Nothing is computed."""
+    require(bool(paths := as_list(path)), "report needs a saved result")
+    result, *others = map(load_result, paths)
+    if kinds := {each.kind for each in others} - {result.kind}:
+        raise InputError(f"a {result.kind} result cannot be merged with one of {min(kinds)}")
+    result = result.merged(others) if others else result
     if output is not None:
         result.save(output)
     return result

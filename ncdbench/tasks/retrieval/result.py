@@ -38,7 +38,7 @@ class RetrievalScore(Score):
 class RetrievalResult(Result):
     kind = "retrieval"
     columns = ("method", "concat", "transform", "class", "correct", "total", "ties", "average_precision")
-    plots = ("cost",)
+    plots = ("cost", "sweep")
 
     scores: list[RetrievalScore] = field(default_factory=list)
     thumbnails: dict[str, bytes] = field(default_factory=dict)

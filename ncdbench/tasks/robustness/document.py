@@ -12,7 +12,9 @@ def robustness(result: RobustnessResult) -> Document:
     left_out = dict.fromkeys(t.attack for score in result.scores for t in score.trials if t.left_out)
     document = Document("Robustness: are attacked copies recognised?", [Paragraph(f"{', '.join(sizes)}.")])
     if result.scores:
-        trials = [{trial.attack: trial for trial in score.trials if not trial.left_out} for score in result.scores]
+        trials = [
+            {trial.attack: trial for trial in score.trials if not trial.left_out} for score in result.scores
+        ]
         document.blocks += totals(result.scores)
         if left_out:
             document.blocks.append(Paragraph(f"Attacks left out: {', '.join(left_out)}."))

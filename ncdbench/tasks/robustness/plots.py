@@ -13,6 +13,7 @@ from ncdbench.errors import SpecError
 from ncdbench.reports.canvas import label
 from ncdbench.reports.document import Chart, Look
 from ncdbench.runs.scores.cost_plot import cost_charts, score_look
+from ncdbench.runs.scores.sweep_plot import points_of, sweep_charts
 from ncdbench.tasks.robustness.result import RobustnessResult
 
 Series = list[tuple[dict[str, float], Look]]
@@ -112,3 +113,7 @@ def _draw_dots(attacks: list[str], series: Series, figure: SubFigure) -> None:
     axes.set_yticks(range(len(attacks)), [label(attack, 40) for attack in attacks])
     axes.set(xlim=(-3, 103), ylim=(len(attacks) - 0.5, -0.5), xlabel="right, %")
     axes.grid(False, axis="y")
+
+
+def sweep(result: RobustnessResult) -> Iterator[Chart]:
+    return sweep_charts(points_of(result.scores))

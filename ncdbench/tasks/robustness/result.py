@@ -35,7 +35,7 @@ class RobustnessScore(Score):
 class RobustnessResult(Result):
     kind = "robustness"
     columns = ("method", "concat", "transform", "attack", "correct", "total", "ties")
-    plots = ("strength", "cost")
+    plots = ("strength", "cost", "sweep")
 
     attacks: list[str]
     originals: int

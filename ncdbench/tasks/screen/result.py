@@ -13,6 +13,8 @@ Verdict = Literal["P", "L", "B", "failed"]
 
 @dataclass
 class Cell(Configured):
+    usual = ()  # Each is one of a row's many configurations.
+
     verdict: Verdict
     correct: int | None = None
     total: int | None = None

@@ -7,7 +7,7 @@ import numpy as np
 import PIL.Image
 
 from ncdbench.api import Attack, Image, require
-from ncdbench_plugins.resampling import resize
+from ncdbench_plugins.resampling import resize, shrink
 
 _BICUBIC = PIL.Image.Resampling.BICUBIC
 
@@ -227,9 +227,24 @@ class Border(Attack):
         return np.pad(image, ((rows, rows), (columns, columns)), constant_values=self.grey)
 
 
+@dataclass(frozen=True)
+class Shrink(Attack):
+    """Bicubic scaling down to about `megapixels`. A smaller image is left as it is."""
+
+    name = "shrink"
+    megapixels: float = 0.1
+
+    def __post_init__(self) -> None:
+        require(self.megapixels >= 0.0001, "megapixels must be at least 0.0001")
+
+    def apply(self, image: Image, rng: np.random.Generator) -> Image:
+        return shrink(image, self.megapixels)
+
+
 ATTACKS = (
     Scale,
     Resize,
+    Shrink,
     Crop,
     CropCorner,
     CropRandom,
