@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ncdbench_plugins.compressors.native.jit import inline, lean_kernel
 from ncdbench_plugins.compressors.patch.motion_kernel import REACH, blend_row, start_motion
 from ncdbench_plugins.compressors.patch.plane_kernel import MID_GREY, Plane, clamp, predict
-from ncdbench_plugins.compressors.patch.range_kernel import (
+from ncdbench_plugins.compressors.native.range_kernel import (
     MEASURE,
     MODE,
     READ,
