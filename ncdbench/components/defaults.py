@@ -11,8 +11,8 @@ JOINED_COMPRESSOR = "zstd"
 
 SIGNATURE_COMPRESSOR, SIGNATURE_TRANSFORM, SIGNATURE_LAYOUT = "fpaq0f", "rotate", "horizontal"
 RETRIEVAL_COMPRESSORS: dict[Input, tuple[str, ...]] = {
-    "grey": (DIRECT_COMPRESSOR, "fcm", "gzip"),
-    "colour": ("gzip",),
+    "grey": (DIRECT_COMPRESSOR, "texture", "fcm", "gzip"),
+    "colour": ("texture", "gzip"),
     "bytes": (BYTES_COMPRESSOR,),
 }
 BENCHMARK_EXTRAS: dict[Input, tuple[str, ...]] = {

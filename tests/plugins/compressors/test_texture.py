@@ -159,7 +159,9 @@ def test_a_grey_picture_is_the_same_in_three_channels():
 
 
 def test_flat_images_are_alike_whatever_their_size_and_grey():
-    flats = [np.full(shape, grey, np.uint8) for shape, grey in [((1, 1), 0), ((90, 700), 77), ((999, 5), 255)]]
+    flats = [
+        np.full(shape, grey, np.uint8) for shape, grey in [((1, 1), 0), ((90, 700), 77), ((999, 5), 255)]
+    ]
     first, *others = map(TEXTURE.prepare, flats)
     assert all(np.array_equal(first, other) for other in others)
 

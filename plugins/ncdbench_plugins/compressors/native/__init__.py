@@ -1,1 +1,1 @@
-"""What the native coders share: compilation, the binary arithmetic coder, the range coder and bit histories."""
+"""What the native coders share: compilation, a binary coder, a range coder and bit histories."""

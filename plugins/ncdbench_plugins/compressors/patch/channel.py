@@ -4,9 +4,9 @@ import numpy as np
 
 from ncdbench.api import NcdbenchError
 from ncdbench_plugins.compressors.native import range_kernel
+from ncdbench_plugins.compressors.native.range_kernel import MEASURE, PRECISION, READ, WRITE, Bytes
 from ncdbench_plugins.compressors.patch.model_kernel import code_pixels
 from ncdbench_plugins.compressors.patch.plane_kernel import Plane
-from ncdbench_plugins.compressors.native.range_kernel import MEASURE, PRECISION, READ, WRITE, Bytes
 
 _HEADER_BYTES = 256
 _LONGEST_NUMBER = 40

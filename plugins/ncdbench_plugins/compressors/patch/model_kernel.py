@@ -13,8 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ncdbench_plugins.compressors.native.jit import inline, lean_kernel
-from ncdbench_plugins.compressors.patch.motion_kernel import REACH, blend_row, start_motion
-from ncdbench_plugins.compressors.patch.plane_kernel import MID_GREY, Plane, clamp, predict
 from ncdbench_plugins.compressors.native.range_kernel import (
     MEASURE,
     MODE,
@@ -25,6 +23,8 @@ from ncdbench_plugins.compressors.native.range_kernel import (
     advance,
     target,
 )
+from ncdbench_plugins.compressors.patch.motion_kernel import REACH, blend_row, start_motion
+from ncdbench_plugins.compressors.patch.plane_kernel import MID_GREY, Plane, clamp, predict
 
 Triple = tuple[float, float, float]
 """One number for each forecast: own, rigid, elastic."""

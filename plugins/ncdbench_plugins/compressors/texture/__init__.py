@@ -17,6 +17,8 @@ class Texture(TableCompressor):
     name = "texture"
     libraries = ("numba", "numpy", "pillow")
     accepted_inputs = ("grey", "colour")
+    by_default = False
+    pair_seconds = 3e-6
     size: int = 224
 
     def __post_init__(self) -> None:
@@ -32,7 +34,7 @@ class Texture(TableCompressor):
         self.bits(self.prepare(np.zeros((1, 1), np.uint8)))
 
     def seconds(self, pixels: int) -> float:
-        return 6e-6
+        return 5e-3 + pixels * (2e-9 if self.size else 5e-8)
 
     def table(self, image: Image) -> NDArray[np.uint16]:
         from ncdbench_plugins.compressors.texture import codec

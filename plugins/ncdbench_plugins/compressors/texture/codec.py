@@ -1,7 +1,7 @@
 """The code: each column of patterns has a Krichevsky-Trofimov (1981) estimator of its own.
 
-A pattern seen n times among a column's first t is given the chance (n + 1/2) / (t + ALPHABET / 2). The product
-of those chances is the same in any order, so sizes follow from counts alone.
+A pattern seen n times among a column's first t is given the chance (n + 1/2) / (t + ALPHABET / 2).
+The product of those chances is the same in any order, so sizes follow from counts alone.
 """
 
 import math
@@ -34,9 +34,9 @@ def joint_bits(firsts: Counts, seconds: Counts) -> NDArray[np.float64]:
     """The size of each first image followed by each second, from stacks of their counts."""
     rows = np.add.outer(firsts[:, 0].sum(axis=1), seconds[:, 0].sum(axis=1))
     numerators = np.empty(rows.shape, np.int64)
-    cells = (each.reshape(len(each), -1) for each in (firsts, seconds))
-    count_kernel.sum_over_pairs(*cells, _log_rising(1 / 2), numerators)
-    return (COLUMNS * _log_rising(ALPHABET / 2)[rows] - numerators) / _UNITS_A_BIT
+    firsts, seconds = firsts.reshape(len(firsts), -1), seconds.reshape(len(seconds), -1)
+    count_kernel.sum_over_pairs(firsts, seconds, _log_rising(1 / 2), numerators)
+    return np.asarray((COLUMNS * _log_rising(ALPHABET / 2)[rows] - numerators) / _UNITS_A_BIT)
 
 
 def encode(patterns: Image) -> bytes:
@@ -67,4 +67,4 @@ def _rows(patterns: Image) -> Image:
 def _log_rising(start: float) -> NDArray[np.int64]:
     """log2 of start * (start + 1) * ..., to n factors, for every n that two tables can add up to."""
     logs = np.cumsum(np.log2(start + np.arange(2 * _MOST_ROWS)))
-    return np.rint(np.append(0, logs) * _UNITS_A_BIT).astype(np.int64)
+    return np.asarray(np.rint(np.append(0, logs) * _UNITS_A_BIT), np.int64)

@@ -18,7 +18,9 @@ def count(rows: Image, counts: Counts) -> None:
 
 
 @lean_kernel
-def sum_over_pairs(firsts: Counts, seconds: Counts, values: NDArray[np.int64], sums: NDArray[np.int64]) -> None:
+def sum_over_pairs(
+    firsts: Counts, seconds: Counts, values: NDArray[np.int64], sums: NDArray[np.int64]
+) -> None:
     """For each first row and each second, the sum of `values` at the two rows added."""
     last = len(seconds) - 1
     # Four seconds at a time stay in the nearest cache, and share each count read from a first.
