@@ -3,7 +3,7 @@
 import io
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -35,10 +35,17 @@ _TIFF_MAGIC = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _GIVE_RANGE = "Say which values are black and white with --range LOW:HIGH (in Python, value_range)."
 
 
-def load_image(source: Source, value_range: ValueRange | None = None, *, colour: bool = False) -> Image:
+def load_image(
+    source: Source,
+    value_range: ValueRange | None = None,
+    *,
+    colour: bool = False,
+    opened: Callable[[PIL.Image.Image], None] = lambda picture: None,
+) -> Image:
     """Upright BT.601 grey or RGB, with transparency on white. Of several frames or pages, the first.
 
-    `value_range` gives black and white for data of more than 8 bits.
+    `value_range` gives black and white for data of more than 8 bits. `opened` is shown a file before Pillow
+    decodes it.
     """
     source, mode = normalised(source), "RGB" if colour else "L"
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else "the image"
@@ -49,10 +56,10 @@ def load_image(source: Source, value_range: ValueRange | None = None, *, colour:
             image = _from_pillow(source, value_range, mode)
         elif isinstance(source, HeldFile):
             name = source.name or "the file object"
-            image = _from_file(io.BytesIO(source.content), value_range, mode)
+            image = _from_file(io.BytesIO(source.content), value_range, mode, opened)
         elif isinstance(source, str | os.PathLike):
             with Path(source).open("rb") as file:
-                image = _from_file(file, value_range, mode)
+                image = _from_file(file, value_range, mode, opened)
         else:
             hint = ". Wrap an image file's bytes in io.BytesIO." if isinstance(source, RAW) else ""
             raise InputError(
@@ -111,7 +118,9 @@ def _check_size(height: int, width: int) -> None:
         raise InputError(f"is {width}x{height}, over the limit of {MAX_PIXELS:,} pixels")
 
 
-def _from_file(file: IO[bytes], value_range: ValueRange | None, mode: str) -> Image:
+def _from_file(
+    file: IO[bytes], value_range: ValueRange | None, mode: str, opened: Callable[[PIL.Image.Image], None]
+) -> Image:
     if not (magic := file.read(4)):
         raise InputError("is an empty file")
     file.seek(0)
@@ -119,6 +128,7 @@ def _from_file(file: IO[bytes], value_range: ValueRange | None, mode: str) -> Im
         return deep
     with _OWN_PIXEL_LIMIT.applied(), PIL.Image.open(file, formats=FORMATS) as picture:
         _check_size(picture.height, picture.width)
+        opened(picture)
         # Pillow keeps only the high byte of 16-bit colour, and misses the colour key of shallow grey.
         if picture.format == "PNG" and (";16" in str(picture.tile[0].args) or _has_grey_key(picture)):
             import imagecodecs

@@ -23,6 +23,8 @@ class Item:
     flat: bool = False
     prepared_by: str = ""
     """Set once `array` gives what a method prepared. The digest and shape stay the original's."""
+    source: Any = None
+    """What it was read from, if it was."""
 
     @classmethod
     def of(cls, name: str, image: Image) -> "Item":

@@ -39,6 +39,10 @@ _STRAYS_NAMED = 4
 # A file saved twice within one tick of a coarse clock would look unchanged.
 _SETTLED_SECONDS = 2
 
+LastChance = Callable[[list[Item]], None]
+OnError = Callable[[str, str], None]
+"""Takes a name and a message."""
+
 
 class Store(Protocol):
     def get_many(self, keys: Sequence[bytes]) -> list[tuple[bytes, bytes]]: ...
@@ -64,7 +68,9 @@ class Loader:
         code = (__version__, PIL.__version__, np.__version__, module_hash(__name__))
         self._settings = repr((code, self.input, self.value_range, attacks, attacks and self.seed))
 
-    def open(self, sources: Sources, last_chance: Callable[[list[Item]], None] | None = None) -> list[Item]:
+    def open(
+        self, sources: Sources, last_chance: LastChance | None = None, on_error: OnError | None = None
+    ) -> list[Item]:
         """A folder stands for all the images in it."""
         named: list[tuple[str, Source]] = []
         for source in source_list(sources):
@@ -78,7 +84,7 @@ class Loader:
                 named += [(printable_name(path), path) for path in listing.images]
             else:
                 named.append((printable_name(source), source))
-        return self.open_named(named, last_chance)
+        return self.open_named(named, last_chance, on_error)
 
     def open_photographs(self) -> list[Item]:
         return self.open_named([(path.name, path) for path in folders.PHOTOGRAPHS])
@@ -91,9 +97,12 @@ class Loader:
             self.note(f"Passed over {count} in {printable_name(folder)}: {', '.join(names)}{more}")
 
     def open_named(
-        self, named: Sequence[tuple[str, Source]], last_chance: Callable[[list[Item]], None] | None = None
+        self,
+        named: Sequence[tuple[str, Source]],
+        last_chance: LastChance | None = None,
+        on_error: OnError | None = None,
     ) -> list[Item]:
-        """Every image that cannot be used is named in one error.
+        """Every image that cannot be used is named in one error, or else given to `on_error` and left out.
 
         `last_chance` is given decoded items before they leave memory, to save decoding them again.
         """
@@ -106,15 +115,20 @@ class Loader:
             decode = partial(self._decode, name, source)
             if key and key in known:
                 digest, shape, flat = msgspec.json.decode(known[key], type=tuple[str, tuple[int, ...], bool])
-                items.append(Item(name, digest, shape, partial(self._remembered, digest, decode), flat))
+                array = partial(self._remembered, digest, decode)
+                items.append(Item(name, digest, shape, array, flat, source=source))
             elif isinstance(outcome := next(decoded), NcdbenchError):
-                errors.append(str(outcome))
+                on_error(name, str(outcome)) if on_error else errors.append(str(outcome))
             else:
-                items.append(self._forgettable(outcome, decode))
+                items.append(self._forgettable(replace(outcome, source=source), decode))
                 if key:
                     self.store.put(key, msgspec.json.encode((outcome.digest, outcome.shape, outcome.flat)))
                 in_memory.append(items[-1])
-                if last_chance and (pixels := pixels + outcome.size) > _PIXEL_BYTES // 2 and not errors:
+                if (
+                    last_chance
+                    and (pixels := pixels + outcome.array().size) > _PIXEL_BYTES // 2
+                    and not errors
+                ):
                     last_chance(in_memory)
                     in_memory, pixels = [], 0
         if errors:
@@ -131,13 +145,13 @@ class Loader:
 
         return [self._forgettable(make(item), partial(make, item)) for item in items]
 
-    def thumbnail(self, item: Item) -> bytes:
+    def thumbnail(self, item: Item, side: int = _THUMBNAIL_SIDE) -> bytes:
         if self.input == "bytes":
             return b""
-        key = hashlib.sha256(f"thumbnail {_THUMBNAIL_SIDE} {item.digest}".encode()).digest()
+        key = hashlib.sha256(f"thumbnail {side} {item.digest}".encode()).digest()
         if (stored := dict(self.store.get_many([key])).get(key)) is None:
             small, file = PIL.Image.fromarray(item.array()), io.BytesIO()
-            small.thumbnail((_THUMBNAIL_SIDE, _THUMBNAIL_SIDE))
+            small.thumbnail((side, side))
             small.save(file, "JPEG", quality=70)
             self.store.put(key, stored := file.getvalue())
         return stored
@@ -165,7 +179,7 @@ class Loader:
         return Item.of(name, self.prepare.apply(item, self.seed)) if self.prepare.attacks else item
 
     def _forgettable(self, item: Item, make: Callable[[], Item]) -> Item:
-        self._pixels.put(item.digest, item.array(), item.size)
+        self._pixels.put(item.digest, item.array(), item.array().size)
         return replace(item, array=partial(self._remembered, item.digest, make))
 
     def _remembered(self, digest: str, make: Callable[[], Item]) -> Image:
@@ -173,14 +187,14 @@ class Loader:
             item = make()
             if item.digest != digest:
                 raise InputError(f"{item.name} changed during the run")
-            self._pixels.put(digest, image := item.array(), item.size)
+            self._pixels.put(digest, image := item.array(), image.size)
         return image
 
     def _file_key(self, source: Source) -> bytes | None:
         if not isinstance(source, str | os.PathLike):
             return None
         try:
-            status = Path(source).stat()
+            status = os.stat(source)  # noqa: PTH116 (pathlib is most of the time, for a large folder)
         except OSError:  # Loading it gives the message.
             return None
         if (
@@ -190,4 +204,5 @@ class Loader:
             return None
         # Programs can put the modification time back, but not the change time.
         stamp = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-        return hashlib.sha256(ascii((str(Path(source).absolute()), stamp, self._settings)).encode()).digest()
+        path = os.fspath(source) if os.path.isabs(source) else (os.getcwd(), os.fspath(source))  # noqa: PTH109, PTH117
+        return hashlib.sha256(ascii((path, stamp, self._settings)).encode()).digest()

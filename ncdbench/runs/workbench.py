@@ -76,15 +76,20 @@ class Workbench:
     def __exit__(self, *error: object) -> None:
         self.measurer.engine.flush() if self._options.get("engine") else self.measurer.engine.close()
 
-    def open(self, sources: Sources, distances: Sequence[Distance] = ()) -> list[Item]:
-        """A folder too large for memory is prepared for `distances` as it is read."""
+    def open(
+        self, sources: Sources, distances: Sequence[Distance] = (), skip_damaged: bool = False
+    ) -> list[Item]:
+        """A folder too large for memory is prepared for `distances` as it is read.
+
+        A file that is skipped is one of the result's failures.
+        """
 
         def prepare(items: list[Item]) -> None:
             for distance in distances:
                 if distance.prepares_items and not self._options.get("dry_run"):
                     self.measurer.prepared(distance.method, items, Tally())
 
-        return self.loader.open(sources, prepare)
+        return self.loader.open(sources, prepare, self.record.fail if skip_damaged else None)
 
     def run(self, plan: Plan[R]) -> R:
         """A dry run gives the plan's `Estimate` in place of its result."""
