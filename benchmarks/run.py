@@ -1,6 +1,7 @@
 """Every benchmark, side by side with its alternative: python benchmarks/run.py DATA [GROUP...]
 
-DATA holds kodak/, orl/, classic/ and ucmerced/. The output is Markdown. Run it on an idle machine.
+DATA holds kodak/, orl/, classic/ and ucmerced/, and sets/ lies beside it.
+The output is Markdown. Run it on an idle machine.
 """
 
 import argparse
@@ -10,10 +11,12 @@ from pathlib import Path
 import accuracy
 import coders
 import commands
+import matrices
 
 GROUPS = {
     "coders": coders.run,
     "commands": commands.against_plain_scripts,
+    "matrices": matrices.run,
     "overhead": commands.overhead,
     "scaling": commands.scaling,
     "sizes": accuracy.sizes,

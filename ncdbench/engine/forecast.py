@@ -8,6 +8,8 @@ from typing import NamedTuple
 from ncdbench.api import Method
 from ncdbench.components.identity import Chosen
 
+_TELLING_SECONDS = 0.3
+
 
 class Work(NamedTuple):
     """Jobs to come, for the time estimate."""
@@ -36,7 +38,8 @@ class _Account:
 
     @property
     def correction(self) -> float:
-        return self.measured / self.timed if self.timed else 1.0
+        """The first few quick jobs mostly time the call itself, so they correct nothing."""
+        return self.measured / self.timed if self.measured > _TELLING_SECONDS else 1.0
 
 
 class Forecast:
@@ -73,7 +76,7 @@ class Forecast:
     def correction(self, method: Chosen[Method]) -> float | None:
         """Real seconds for each rough one; None until a job has been timed."""
         account = self._accounts[method.identity]
-        return account.correction if account.timed else None
+        return account.measured / account.timed if account.timed else None
 
     def cpu_seconds(self) -> tuple[float, float]:
         """Behind and ahead."""

@@ -1,6 +1,7 @@
 """The one way to a compressed size: looked up if it is known, and computed once if it is not."""
 
 import io
+import math
 import struct
 import time
 from collections import defaultdict
@@ -19,7 +20,7 @@ from ncdbench.engine.dispatch import Dispatcher, Faults
 from ncdbench.engine.engine import Engine
 from ncdbench.engine.forecast import Forecast, Work
 from ncdbench.engine.protocol import Answers
-from ncdbench.engine.size_store import SizeStore, item_key
+from ncdbench.engine.size_store import LOOKUP_SECONDS, RECORD, SizeStore, item_key
 from ncdbench.foundation.progress import Progress
 from ncdbench.inputs.item import Item
 
@@ -44,9 +45,15 @@ class Measurer:
         """The values of each block. A job that fails is NaN, and the block's tally has the reason."""
         jobs = Jobs(method, [block for block, _ in requests])
         store = SizeStore(self.engine, jobs)
-        ids, which = np.unique(jobs.ids, return_inverse=True)
+        if (self.forecast.correction(method) or math.inf) * jobs.rough_seconds.max(
+            initial=1e-9
+        ) < LOOKUP_SECONDS:
+            # Computing these again is quicker than finding out which are known, or are the same.
+            ids, which = np.zeros(len(jobs.table), np.uint64), np.arange(len(jobs.table))
+            known = np.empty(0, RECORD)
+        else:
+            (ids, which), known = np.unique(jobs.ids, return_inverse=True), store.known()
         values, seconds, reasons = np.full(len(ids), np.nan), np.zeros(len(ids)), np.empty(len(ids), object)
-        known = store.known()
         slots = np.searchsorted(ids, known["id"])
         wanted = np.append(ids, np.uint64(0))[slots] == known["id"]
         values[slots[wanted]], seconds[slots[wanted]] = known["value"][wanted], known["seconds"][wanted]

@@ -16,7 +16,7 @@ from ncdbench.inputs.item import Item
 
 RECORD = np.dtype([("id", "<u8"), ("value", "<f8"), ("seconds", "<f4")])
 
-_LOOKUP_SECONDS = 2e-6
+LOOKUP_SECONDS = 2e-6
 """About what it costs to store a size and look it up. Quicker jobs are not stored."""
 
 
@@ -45,7 +45,7 @@ class SizeStore:
         return np.frombuffer(b"".join(stored), RECORD)
 
     def put(self, places: Places, values: NDArray[np.float64], seconds: NDArray[np.float32]) -> None:
-        if not (worth := ~np.isnan(values) & (seconds > _LOOKUP_SECONDS)).any():
+        if not (worth := ~np.isnan(values) & (seconds > LOOKUP_SECONDS)).any():
             return
         records = np.rec.fromarrays([self._jobs.ids[places], values, seconds], RECORD)[worth].view(np.ndarray)
         entries = self._entries[places][worth]
