@@ -95,7 +95,8 @@ def _locate(module_name: str) -> Path | None:
 
 
 def _installed(path: Path) -> bool:
-    return any(path.is_relative_to(folder) for folder in _library_folders())
+    """Another environment's packages count too, as when a .pth file lends PyTorch."""
+    return "site-packages" in path.parts or any(path.is_relative_to(folder) for folder in _library_folders())
 
 
 @cache

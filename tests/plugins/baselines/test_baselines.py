@@ -112,7 +112,7 @@ def test_the_default_baselines_are_the_four_cheap_ones():
     assert [each.label for each in Registry().select(Baseline, None)] == ["l1", "l2", "thumbnail", "phash"]
 
 
-@pytest.mark.parametrize("name", ["lbp", "pdq"])
+@pytest.mark.parametrize("name", ["lbp", "pdq", "embedding"])
 def test_a_missing_library_names_its_extra(name, monkeypatch):
     def missing(library):
         raise metadata.PackageNotFoundError(library)
