@@ -18,7 +18,17 @@ from ncdbench.components.output_checks import (
     checked_prepared,
     prepares,
 )
-from ncdbench.engine.protocol import ALONE, MAX_PREPARED_BYTES, Answers, Arrays, Batch, Fatal, Reply, Shipped
+from ncdbench.engine.protocol import (
+    ALONE,
+    MAX_PREPARED_BYTES,
+    MAX_TABLE_BYTES,
+    Answers,
+    Arrays,
+    Batch,
+    Fatal,
+    Reply,
+    Shipped,
+)
 from ncdbench.errors import NcdbenchError, describe
 from ncdbench.foundation.recent import Recent
 from ncdbench.foundation.source_hash import module_hash
@@ -113,7 +123,8 @@ class Executor:
         features = self._table if tables else self._view
         if batch.prepare_only:
             made = (features(batch, place) for place in jobs["second"].tolist())
-            return np.fromiter((each if each.nbytes <= MAX_PREPARED_BYTES else None for each in made), object)
+            limit = MAX_TABLE_BYTES if tables else MAX_PREPARED_BYTES
+            return np.fromiter((each if each.nbytes <= limit else None for each in made), object)
         if self._takes_blocks(batch, jobs):
             (firsts, rows), (seconds, columns) = _distinct(jobs["first"]), _distinct(jobs["second"])
             sides = ([features(batch, each) for each in side] for side in (firsts, seconds))

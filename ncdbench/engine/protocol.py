@@ -11,6 +11,9 @@ from ncdbench.components.plugin_file import PluginFile
 MAX_PREPARED_BYTES = 1 << 18
 """A larger prepared image is not worth sending back and storing: workers make it when they need it."""
 
+MAX_TABLE_BYTES = 1 << 21
+"""The same for a table, which can cost a hundred times more to make than to compare."""
+
 Arrays = dict[str, NDArray[Any]]
 
 
