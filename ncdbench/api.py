@@ -312,6 +312,8 @@ class Measure(Component):
     """
 
     sizes: ClassVar[tuple[str, ...]]
+    query_first: ClassVar[bool] = False
+    """Whether a must be the query. Otherwise a search puts the candidate first."""
 
     @abstractmethod
     def distance(self, bits: Callable[[str], NDArray[np.float64]]) -> NDArray[np.float64]:

@@ -50,6 +50,7 @@ def direct_distance(
     require(len(formulas) == 1, "name one measure")
     if measure is None and formulas[0].label != defaults.NCD:
         bench.record.note(f"{method.label} uses the measure that it is meant for, {formulas[0].label}.")
+    query_first = query_first or formulas[0].component.query_first
     return DirectDistance(bench.measurer, method, layout, formulas[0], query_first)
 
 

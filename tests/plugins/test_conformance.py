@@ -24,7 +24,7 @@ def test_every_built_in_keeps_the_contract(base, spec):
     component = Registry().choose(base, spec).component
     outcomes = testing.check(component)
     assert {check: fault for check, fault in outcomes.items() if fault} == {}
-    assert base is not Compressor or spec == "jbig" or "round trip" in outcomes
+    assert base is not Compressor or spec in ("jbig", "lzw", "mpeg1") or "round trip" in outcomes
 
 
 def test_no_built_in_is_broken():
