@@ -30,7 +30,8 @@ class Previews(Loader):
         shared: dict[str, Any] = {
             each.name: getattr(loader, each.name) for each in fields(Loader) if each.init
         }
-        return cls(**dict(shared, input="colour", opened=[], pixels=pixels))
+        shared.update(input="colour", opened=[], pixels=pixels)
+        return cls(**shared)
 
     def __post_init__(self) -> None:
         super().__post_init__()
