@@ -152,6 +152,10 @@ class Compressor(Method):
         """Whether `bits_after` is just the size of the stacked pair, so that one can stand for both."""
         return type(self).bits_after is Compressor.bits_after
 
+    def minds_shape(self) -> bool:
+        """Whether it may favour a partner of the same shape or size. If so, scores cut the images to one."""
+        return True
+
 
 @dataclass(frozen=True)
 class ByteCompressor(Compressor):

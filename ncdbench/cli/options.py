@@ -83,6 +83,9 @@ Output = Annotated[
         help="Also save as .json .csv .md .tex .html .txt .png .svg .pdf .npy or .nwk. Repeatable.",
     ),
 ]
+Totals = Annotated[
+    bool, typer.Option("--totals", help="In CSV, one row a method: its total, interval and CPU time.")
+]
 Plot = Annotated[
     str | None, typer.Option(metavar="NAME", help="Which plot to save, where there are several.")
 ]

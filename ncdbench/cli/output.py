@@ -18,8 +18,14 @@ from ncdbench.runs.result import Result
 
 
 class Delivery(Listener):
-    def __init__(self, format: str | None, targets: Iterable[Path] | None, plot: str | None = None) -> None:
-        self._format = format or "table"
+    def __init__(
+        self,
+        format: str | None,
+        targets: Iterable[Path] | None,
+        plot: str | None = None,
+        totals: bool = False,
+    ) -> None:
+        self._format, self._totals = format or "table", totals
         self._targets = {path: plot if path.suffix.lower() in PICTURES else None for path in targets or ()}
         require(
             not plot or any(self._targets.values()), "--plot needs a picture to write, such as -o plot.png"
@@ -79,7 +85,7 @@ class Delivery(Listener):
         if self._format == "table":
             self._printer.finish(result.document())
         else:
-            sys.stdout.buffer.write(result.render(self._format).encode())
+            sys.stdout.buffer.write(result.render(self._format, self._totals).encode())
             sys.stdout.buffer.flush()
         if self._format in ("csv", "json"):
             for note in result.notes:
@@ -93,7 +99,7 @@ class Delivery(Listener):
         errors = []
         for target, plot in self._targets.items():
             try:
-                result.save(target, plot)
+                result.save(target, plot, self._totals)
             except NcdbenchError as error:
                 errors.append(str(error))
         self.show(result)

@@ -37,7 +37,8 @@ def runs_task(command: Callable[..., None]) -> Callable[..., None]:
         from ncdbench.cli.output import Delivery
         from ncdbench.tasks import result_classes
 
-        delivery, call = Delivery(format, output, plot), getattr(ncdbench, command.__name__)
+        delivery = Delivery(format, output, plot, given.pop("totals", False) and not dry_run)
+        call = getattr(ncdbench, command.__name__)
         delivery.check_targets(result_classes()[command.__name__])
         given |= {"prepare": prepare, "seed": seed, "plugin": plugin, "value_range": _range(value_range)}
         given |= {"jobs": jobs, "cache": not no_cache, "scheduler": scheduler, "timeout": timeout}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
+from ncdbench.api import Compressor
 from ncdbench.components.identity import Chosen
 from ncdbench.engine.blocks import Places, Tally
 from ncdbench.engine.forecast import Work
@@ -57,6 +58,10 @@ class Distance(ABC):
     def fitted(self, originals: Sequence[Item]) -> Self:
         """With any setting that goes by the size of the images."""
         return self
+
+    def minds_shape(self, items: Sequence[Item]) -> bool:
+        """Whether the shapes of these could move it, whatever they show."""
+        return isinstance(self.method.component, Compressor)
 
     def padding(self, items: Sequence[Item]) -> str | None:
         """The layout, if it pads some pair of these."""

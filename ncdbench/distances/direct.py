@@ -25,11 +25,11 @@ def blindness(label: str, self_ncd: float) -> str | None:
     """The warning that a distance needs, given NCD(A,A)."""
     if self_ncd > BLIND_ABOVE:
         return (
-            f"{label} cannot see across the pair: it puts an image {self_ncd:.3f} from itself, so its "
-            "distances are not meaningful. `ncdbench normality` shows which compressors can."
+            f"{label} cannot recognise a copy: it puts an image {self_ncd:.3f} from itself. "
+            "`ncdbench normality` shows which can, and `retrieval` whether this one finds a class."
         )
     if self_ncd > NORMAL_BELOW:
-        return f"{label} sees only partly across the pair: it puts an image {self_ncd:.3f} from itself."
+        return f"{label} recognises a copy only in part: it puts an image {self_ncd:.3f} from itself."
     return None
 
 
@@ -116,6 +116,9 @@ class DirectDistance(Distance):
     def blindness(self, items: Sequence[Item]) -> str | None:
         worst = np.max(self.self_ncd(items), initial=0, where=[not item.flat for item in items])
         return blindness("{} ({})".format(*self.names), worst)
+
+    def minds_shape(self, items: Sequence[Item]) -> bool:
+        return bool(self.method.component.minds_shape() or self.padding(items))
 
     def padding(self, items: Sequence[Item]) -> str | None:
         first, *others = sorted({item.shape for item in items})

@@ -4,11 +4,12 @@ import warnings
 from typing import Any
 
 from ncdbench.api import Component, Compressor, Concatenation, Image, Input, ncd_from_sizes
-from ncdbench.components import defaults
+from ncdbench.components import defaults, size_probe
 from ncdbench.components.function import function_name
 from ncdbench.components.output_checks import checked_number, checked_prepared
 from ncdbench.components.registry import Registry, Spec
 from ncdbench.distances.direct import BLIND_ABOVE, blindness
+from ncdbench.errors import NcdbenchError
 from ncdbench.foundation.recent import Recent
 from ncdbench.inputs.images import ValueRange
 from ncdbench.inputs.raw import load
@@ -16,11 +17,12 @@ from ncdbench.inputs.sources import Source, input_of
 
 
 class BlindCompressorWarning(UserWarning):
-    """The compressor cannot see across the pair, so the distance means nothing."""
+    """The compressor cannot recognise a copy: it puts an image far from itself."""
 
 
 _named: dict[tuple[type, str, str], Any] = {}
 _self_distances: Recent[object, tuple[object, float]] = Recent(1 << 16)
+_probed: Recent[int, tuple[Compressor, bool]] = Recent(1 << 16)
 
 
 def compressed_bits(
@@ -50,8 +52,15 @@ def ncd(
     first, second = (checked_prepared(method, load(each, input, value_range)) for each in (a, b))
     first_bits, second_bits = (checked_number(method, bits) for bits in method.bits_each([first, second]))
 
+    def name() -> str:
+        return (
+            str(method.name) if isinstance(compressor, str | Compressor | None) else function_name(compressor)
+        )
+
     def to(other: Image, other_bits: float) -> float:
         joint = checked_number(method, layout.bits(method, first, [other])[0])
+        if not size_probe.varies([joint, first_bits, other_bits]) and _ignores_input(method):
+            raise NcdbenchError(f"{name()}: {size_probe.IGNORES_INPUT}")
         return float(ncd_from_sizes(joint, first_bits, other_bits))
 
     if (value := to(second, second_bits)) > BLIND_ABOVE and compressor is not None:
@@ -64,11 +73,21 @@ def ncd(
         _, self_ncd = memo = _self_distances.get(situation) or ((compressor, concat), to(first, first_bits))
         _self_distances.put(situation, memo, 0)
         if self_ncd > BLIND_ABOVE:
-            name = method.name if isinstance(compressor, str | Compressor) else function_name(compressor)
             warnings.warn(
-                str(blindness(f"{name} ({layout.name})", self_ncd)), BlindCompressorWarning, stacklevel=2
+                str(blindness(f"{name()} ({layout.name})", self_ncd)), BlindCompressorWarning, stacklevel=2
             )
     return value
+
+
+def _ignores_input(method: Compressor) -> bool:
+    if (memo := _probed.get(id(method))) is None:
+        try:
+            sizes = [method.bits(checked_prepared(method, image)) for image in size_probe.probes(method)]
+            memo = method, not size_probe.varies(sizes)
+        except Exception:  # To refuse a probe is no fault.
+            memo = method, False
+        _probed.put(id(method), memo, 0)
+    return memo[1]
 
 
 def _component(base: Any, spec: Spec, input: Input) -> Any:

@@ -12,7 +12,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from ncdbench.api import Concatenation, Method, TableCompressor
+from ncdbench.api import Compressor, Concatenation, Method, TableCompressor
+from ncdbench.components import size_probe
 from ncdbench.components.identity import Chosen
 from ncdbench.components.output_checks import prepares
 from ncdbench.engine.blocks import Block, Jobs, Places, Tally
@@ -39,10 +40,37 @@ class Measurer:
         self.engine, self.forecast = engine, Forecast()
         self._listener, self._timeout = listener, timeout
         self._faults: dict[str, Faults] = defaultdict(Faults)
+        self._ignores_input: dict[str, bool] = {}
+        self._lone_size: dict[str, Numbers] = {}
         self._reported_at = 0.0
 
     def measure(self, method: Chosen[Method], *requests: tuple[Block, Tally]) -> list[Numbers]:
         """The values of each block. A job that fails is NaN, and the block's tally has the reason."""
+        answers = self._values(method, requests)
+        if isinstance(method.component, Compressor) and method.identity not in self._ignores_input:
+            self._judge(method, method.component, np.concatenate([[], *answers]))
+        if not self._ignores_input.get(method.identity):
+            return answers
+        for _, tally in requests:
+            tally.failure = size_probe.IGNORES_INPUT
+        return [np.full_like(answer, np.nan) for answer in answers]
+
+    def _judge(self, method: Chosen[Method], compressor: Compressor, sizes: Numbers) -> None:
+        """A run's first sizes usually clear a compressor, at no cost. If they are alike, it is probed."""
+        sizes = np.append(self._lone_size.pop(method.identity, []), sizes[~np.isnan(sizes)])
+        if len(sizes) < 2:  # One size makes no distance.
+            self._lone_size[method.identity] = sizes
+            return
+        if not size_probe.varies(sizes):
+            probes = Block.alone([Item.of("probe", image) for image in size_probe.probes(compressor)])
+            faults = self._faults.pop(method.identity, Faults())  # To refuse a probe is no fault.
+            (sizes,) = self._values(method, [(probes, Tally())])
+            self._faults[method.identity] = faults
+        self._ignores_input[method.identity] = not (np.isnan(sizes).any() or size_probe.varies(sizes))
+        if self._ignores_input[method.identity]:
+            self._faults[method.identity].fatal = size_probe.IGNORES_INPUT
+
+    def _values(self, method: Chosen[Method], requests: Sequence[tuple[Block, Tally]]) -> list[Numbers]:
         jobs = Jobs(method, [block for block, _ in requests])
         store = SizeStore(self.engine, jobs)
         if (self.forecast.correction(method) or math.inf) * jobs.rough_seconds.max(

@@ -61,6 +61,7 @@ class Result(ABC):
     kind: ClassVar[str]
     columns: ClassVar[tuple[str, ...]]
     """The keys of each row, in order."""
+    total_columns: ClassVar[tuple[str, ...]] = ()
     plots: ClassVar[tuple[str, ...]] = ()
     plots_on_page: ClassVar[bool] = True
     exports: ClassVar[tuple[str, ...]] = ()
@@ -75,6 +76,10 @@ class Result(ABC):
     @abstractmethod
     def rows(self) -> list[Row]:
         """Data only, with no totals or timings. A figure that does not exist is None."""
+
+    def total_rows(self) -> list[Row]:
+        """A row for each method."""
+        raise SpecError(f"a {self.kind} result has no totals; robustness and retrieval have")
 
     @property
     def format_version(self) -> int:
@@ -143,8 +148,11 @@ class Result(ABC):
             document.blocks.append(Paragraph(INCOMPLETE, "bad"))
         return document
 
-    def render(self, format: str) -> str:
-        """As `table`, `json`, `csv`, `markdown`, `latex` or `html`, ending in a newline."""
+    def render(self, format: str, totals: bool = False) -> str:
+        """As `table`, `json`, `csv`, `markdown`, `latex` or `html`, ending in a newline.
+
+        With `totals`, CSV holds `total_rows`.
+        """
         if format not in formats.TEXT.values():
             raise SpecError(f"unknown format {format!r}. Choose from {', '.join(formats.TEXT.values())}.")
         self.check()
@@ -156,16 +164,16 @@ class Result(ABC):
                 ).decode()
                 + "\n"
             )
-        return (
-            to_csv(self.columns, self.rows()) if format == "csv" else formats.render(self.document(), format)
-        )
+        if format != "csv":
+            return formats.render(self.document(), format)
+        return to_csv(self.total_columns, self.total_rows()) if totals else to_csv(self.columns, self.rows())
 
     @classmethod
     def check_target(cls, path: str | os.PathLike[str], plot: str | None = None) -> None:
         """Refuse, before any work is done, a file that `save` could not write."""
         files.check_target(path, cls.kind, cls.plots, cls.exports, plot)
 
-    def save(self, path: str | os.PathLike[str], plot: str | None = None) -> None:
+    def save(self, path: str | os.PathLike[str], plot: str | None = None, totals: bool = False) -> None:
         """Write the whole file or none of it, in the format that the extension names."""
         self.check_target(path, plot)
         self.require_format(Path(path).suffix.lower())
@@ -178,7 +186,9 @@ class Result(ABC):
             ]
             return files.write(path, formats.picture(self.charts(plot), extension[1:], remarks))
         content = (
-            self.export(extension) if extension in self.exports else self.render(formats.TEXT[extension])
+            self.export(extension)
+            if extension in self.exports
+            else self.render(formats.TEXT[extension], totals)
         )
         if isinstance(content, str):
             return files.write(path, content.encode())

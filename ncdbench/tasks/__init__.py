@@ -11,4 +11,5 @@ def result_classes() -> dict[str, type[Result]]:
     import_module("ncdbench.runs.estimate")
     for path in sorted(Path(__file__).parent.glob("*/result.py")):
         import_module(f"{__name__}.{path.parent.name}.result")
-    return {each.kind: each for each in Result.__subclasses__()}
+    classes = [each for base in Result.__subclasses__() for each in (base, *base.__subclasses__())]
+    return {each.kind: each for each in classes if "kind" in vars(each)}

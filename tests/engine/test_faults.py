@@ -50,9 +50,11 @@ def test_a_faulty_compressor_fails_only_its_own_cells(photos, plugin_file, behav
 
 
 def test_a_failure_spares_other_layouts_sets_the_status_and_is_not_cached(cli, photos, plugin_file):
-    body = (
-        "def bits(self, image):\n    assert image.shape[1] < 100 or os.path.exists('mended')\n    return 99"
-    )
+    body = """
+        def bits(self, image):
+            assert image.shape[1] < 100 or os.path.exists("mended")
+            return image.size
+    """
     arguments = (
         "screen",
         photos,

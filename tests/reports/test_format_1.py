@@ -59,3 +59,4 @@ def test_a_damaged_or_newer_file_gets_a_message(tmp_path, damage, message):
 def test_a_stored_wilson_interval_is_named_as_one_even_when_saved_again(kind, tmp_path):
     load_result(FOLDER / f"{kind}.json").save(tmp_path / "again.json")
     assert "Wilson's interval, which is too narrow" in load_result(tmp_path / "again.json").render("markdown")
+    assert {row["low"] for row in load_result(tmp_path / "again.json").rows(totals=True)} == {None}

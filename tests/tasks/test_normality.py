@@ -29,8 +29,11 @@ def test_a_blind_compressors_distance_comes_with_a_warning(scene):
     images = [scene(0, 300, 300), scene(1, 300, 300)]
     result = ncdbench.distance(images, compressor="gzip")
     assert result.rows()[0]["self_distance"] > 0.99
-    assert "cannot see across" in result.notes[0]
-    assert "cannot see across" in ncdbench.match(images[0], images, compressor="gzip", threshold=0.5).notes[0]
+    assert "cannot recognise a copy" in result.notes[0]
+    assert (
+        "cannot recognise a copy"
+        in ncdbench.match(images[0], images, compressor="gzip", threshold=0.5).notes[0]
+    )
     with pytest.warns(ncdbench.BlindCompressorWarning):
         ncdbench.ncd(*images, "gzip")
 

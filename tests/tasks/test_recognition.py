@@ -129,3 +129,14 @@ def test_a_second_query_leaves_the_gallery_alone_but_a_changed_file_is_noticed(p
     os.utime(photos / "2.png", ns=(before.st_atime_ns, before.st_mtime_ns))
     best = ncdbench.match(scene(50) // 2, photos).rows()[0]
     assert (best["match"][-5:], best["close"]) == ("2.png", True)
+
+
+def test_totals_are_rows_of_their_own_from_python_the_command_and_a_saved_result(photos, cli):
+    given = ["-c", "none", "--baseline", "l1", "-a", "mean", "-a", "median", "-o", "r.json", "-o", "r.csv"]
+    (row,) = cli.rows("robustness", photos, *given, "--totals")
+    assert (row["method"], row["correct"], row["total"], row["accuracy"]) == ("l1", "6", "6", "1.0")
+    assert float(row["low"]) == pytest.approx(0.025 ** (1 / 3), abs=1e-4) and float(row["cpu_seconds"]) > 0
+    saved = ncdbench.report(cli.folder / "r.json")
+    assert {key: str(value) for key, value in saved.rows(totals=True)[0].items()} == row
+    assert saved.render("csv", totals=True).encode() == (cli.folder / "r.csv").read_bytes()
+    assert [each["attack"] for each in saved.rows()] == ["mean", "median"]

@@ -14,6 +14,7 @@ def report(
     format: options.Format = None,
     output: options.Output = None,
     plot: options.Plot = None,
+    totals: options.Totals = False,
 ) -> None:
     """Render a saved result again, without computing.
 
@@ -21,6 +22,6 @@ def report(
     """
     from ncdbench.cli.output import Delivery
 
-    result, delivery = ncdbench.report(saved), Delivery(format, output, plot)
+    result, delivery = ncdbench.report(saved), Delivery(format, output, plot, totals)
     delivery.check_targets(type(result))
     delivery.deliver(result, judge=False)

@@ -24,6 +24,7 @@ def retrieval(
     measure: options.Measure = None,
     input: options.Input = None,
     samples: options.Samples = None,
+    totals: options.Totals = False,
 ) -> None:
     """Retrieval over class subfolders.
 

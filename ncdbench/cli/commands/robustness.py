@@ -24,6 +24,7 @@ def robustness(
         typer.Option(metavar="FOLDER", help="Other images that a copy could be taken for. Repeatable."),
     ] = None,
     samples: options.Samples = None,
+    totals: options.Totals = False,
 ) -> None:
     """Recognition of attacked copies.
 

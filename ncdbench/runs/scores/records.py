@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
-from ncdbench.runs.result import Configured
+from ncdbench.runs.result import Configured, Row
 from ncdbench.stats.intervals import Interval
 
 
@@ -33,6 +33,18 @@ class Score(Configured):
         self.total, self.ties = sum(part.total for part in parts), sum(part.ties for part in parts)
         self.interval, self.interval_by = None if self.correct is None else interval, "image"
         self.cpu_seconds = cpu_seconds
+
+    def row(self) -> Row:
+        low, high = self.interval if self.interval and self.interval_by == "image" else (None, None)
+        accuracy = self.correct / self.total if self.correct is not None and self.total else None
+        figures = {
+            "correct": self.correct,
+            "total": self.total,
+            "accuracy": accuracy,
+            "low": low,
+            "high": high,
+        }
+        return self.key() | figures | {"ties": self.ties, "cpu_seconds": self.cpu_seconds}
 
     def contradictions(self, parts: Sequence[Count]) -> Iterator[str]:
         for count in (self, *parts):

@@ -31,7 +31,7 @@ class Axioms:
     """False if it was still normal at the largest side tried."""
     verdict: Normality
     blind_from: int | None = None
-    """The side from which it sees nothing across the pair, if it does at some smaller side."""
+    """The side from which it cannot recognise a copy, if it can at some smaller side."""
 
 
 @dataclass(repr=False)

@@ -143,8 +143,8 @@ def _conclusion(axioms: Sequence[Axioms], items: Sequence[Item], input: Input) -
     layouts = len({each.concat for each in axioms})
     for verdict, meaning in (
         ("normal", f"Normal, with NCD(A,A) at most {NORMAL_BELOW}"),
-        ("partial", "Not normal, but seeing partly across the pair"),
-        ("blind", "Blind across the pair, so direct NCD means nothing"),
+        ("partial", "Not normal, but recognising a copy in part"),
+        ("blind", "Blind, so unable to recognise a copy"),
     ):
         found: dict[str, list[str]] = {}
         for each in axioms:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ncdbench.runs.result import Result, Row, pick
+from ncdbench.runs.result import Row, pick
 from ncdbench.runs.scores.rankings import Ranking
 from ncdbench.runs.scores.records import Score
+from ncdbench.runs.scores.result import ScoredResult
 
 
 @dataclass
@@ -35,7 +36,7 @@ class RetrievalScore(Score):
 
 
 @dataclass(repr=False)
-class RetrievalResult(Result):
+class RetrievalResult(ScoredResult):
     kind = "retrieval"
     columns = ("method", "concat", "transform", "class", "correct", "total", "ties", "average_precision")
     plots = ("cost", "sweep")
@@ -44,7 +45,7 @@ class RetrievalResult(Result):
     thumbnails: dict[str, bytes] = field(default_factory=dict)
     """Small JPEGs, by image name."""
 
-    def rows(self) -> list[Row]:
+    def part_rows(self) -> list[Row]:
         return [
             score.key() | {"class": each.name} | pick(each, self.columns[4:])
             for score in self.scores

@@ -21,6 +21,7 @@ from ncdbench.runs.choosing import choose_baselines, choose_distances, require_s
 from ncdbench.runs.options import Options
 from ncdbench.runs.record import Settings
 from ncdbench.runs.scores.rankings import Hit, Ranking, names_in
+from ncdbench.runs.scores.shapes import as_shown
 from ncdbench.runs.workbench import Plan, Workbench
 from ncdbench.stats import scoring
 from ncdbench.tasks.retrieval.result import ClassScore, Outcome, RetrievalResult, RetrievalScore
@@ -30,6 +31,7 @@ Classes = dict[str, list[Item]]
 
 ADVICE = "fewer compressors (-c), or --prepare resize:size=128"
 _HITS_KEPT = 12
+_TWINS_NAMED = 4
 
 
 def retrieval(
@@ -64,8 +66,7 @@ def retrieval(
         classes = open_classes(bench, given or folder, distances)
         references = _references(bench, classes, reference)
         items = [item for members in classes.values() for item in members]
-        bench.record.note_padding(distances, items)
-        distances = [each.fitted(items) for each in distances]
+        distances = [each.fitted(as_shown(bench, each, items)) for each in distances]
 
         def steps(result: RetrievalResult) -> Iterator[None]:
             by_name = {item.name: item for item in items}
@@ -85,6 +86,27 @@ def retrieval(
 
 
 def open_classes(
+    bench: Workbench, folder: str | os.PathLike[str] | Mapping[str, Sources], distances: Sequence[Distance]
+) -> Classes:
+    """An image counts once in its class, since to find its twin is no feat."""
+    classes, twins = {}, []
+    for name, members in _opened(bench, folder, distances).items():
+        firsts: dict[str, Item] = {}
+        twins += [item.name for item in members if firsts.setdefault(item.digest, item) is not item]
+        classes[name] = list(firsts.values())
+    if twins:
+        named = ", ".join(twins[:_TWINS_NAMED]) + (", ..." if len(twins) > _TWINS_NAMED else "")
+        equal = "equal in grey" if bench.loader.input == "grey" else "equal"
+        left_out = f"Twins left out, each {equal} to another of its class: {len(twins)} ({named})."
+        if all(len(members) < 2 for members in classes.values()):
+            raise InputError(
+                f"no class has two different images, so there is nothing to retrieve. {left_out}"
+            )
+        bench.record.note(left_out)
+    return classes
+
+
+def _opened(
     bench: Workbench, folder: str | os.PathLike[str] | Mapping[str, Sources], distances: Sequence[Distance]
 ) -> Classes:
     if isinstance(folder, Mapping):
@@ -120,7 +142,7 @@ def retrieval_work(distances: Sequence[Distance], classes: Classes, references: 
 
 
 def retrieve(bench: Workbench, distance: Distance, classes: Classes, references: range) -> RetrievalScore:
-    items = [item for members in classes.values() for item in members]
+    items = as_shown(bench, distance, [item for members in classes.values() for item in members])
     described, sizes = distance.describe(items), np.array([len(members) for members in classes.values()])
     labels, queried = np.repeat(np.arange(len(sizes)), sizes), np.flatnonzero(sizes > 1).tolist()
     score, names = RetrievalScore(*distance.names), list(classes)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ncdbench.runs.result import Result, Row, pick
+from ncdbench.runs.result import Row, pick
 from ncdbench.runs.scores.records import Score
+from ncdbench.runs.scores.result import ScoredResult
 
 
 @dataclass
@@ -32,7 +33,7 @@ class RobustnessScore(Score):
 
 
 @dataclass(repr=False)
-class RobustnessResult(Result):
+class RobustnessResult(ScoredResult):
     kind = "robustness"
     columns = ("method", "concat", "transform", "attack", "correct", "total", "ties")
     plots = ("strength", "cost", "sweep")
@@ -44,7 +45,7 @@ class RobustnessResult(Result):
     images: list[str] = field(default_factory=list)
     """The originals."""
 
-    def rows(self) -> list[Row]:
+    def part_rows(self) -> list[Row]:
         return [
             score.key() | pick(trial, self.columns[3:]) for score in self.scores for trial in score.trials
         ]

@@ -20,6 +20,7 @@ from ncdbench.inputs.sources import Sources, source_list
 from ncdbench.runs.choosing import choose_baselines, choose_distances, require_some
 from ncdbench.runs.options import Options
 from ncdbench.runs.record import Settings, names_of
+from ncdbench.runs.scores.shapes import as_shown
 from ncdbench.runs.workbench import Plan, Workbench
 from ncdbench.stats import intervals, scoring
 from ncdbench.tasks.robustness.result import Miss, RobustnessResult, RobustnessScore, Trial
@@ -59,7 +60,7 @@ def robustness(
         gallery = originals + _distinct_from(bench, bench.open(distractors), originals)
         require_distinct(gallery, "robustness")
         bench.record.note_flat(originals)
-        distances = [each.fitted(originals) for each in distances]
+        distances = [each.fitted(as_shown(bench, each, originals)) for each in distances]
 
         def steps(result: RobustnessResult) -> Iterator[None]:
             result.scores = [RobustnessScore(*each.names) for each in distances]
@@ -98,7 +99,7 @@ def _distinct_from(bench: Workbench, distractors: Sequence[Item], originals: Seq
     kept = list({item.digest: item for item in distractors if item.digest not in known}.values())
     if repeats := len(distractors) - len(kept):
         bench.record.note(
-            f"Distractors left out for being identical to an original or to another: {repeats}."
+            f"Distractors left out for being equal in grey to an original or to another: {repeats}."
         )
     return kept
 
@@ -111,12 +112,14 @@ def recognise(
     edits: Sequence[Edit],
 ) -> Iterator[list[Trial]]:
     """For each attack, a trial of each method. The gallery starts with the originals."""
-    prototypes = [distance.describe(gallery) for distance in distances]
+    galleries = [as_shown(bench, distance, originals, gallery[len(originals) :]) for distance in distances]
+    prototypes = [distance.describe(shown) for distance, shown in zip(distances, galleries, strict=True)]
+    sources = {item.digest: item for shown in galleries for item in shown[: len(originals)]}
     lasting_failures = [distance.tally.failure for distance in distances]
     for edit in edits:
         trials = [Trial(edit.label, None, len(originals)) for _ in distances]
         try:
-            copies = bench.loader.edited(originals, edit)
+            copy_of = dict(zip(sources, bench.loader.edited(list(sources.values()), edit), strict=True))
         except NcdbenchError as error:
             # An attack refuses an image through `require`. Any other error is a fault of its own.
             if isinstance(error.__cause__, NcdbenchError):
@@ -125,10 +128,11 @@ def recognise(
                 bench.record.fail(edit.label, str(error))
             yield [replace(trial, left_out=True) for trial in trials]
             continue
-        bench.record.note_padding(distances, [*gallery, *copies])
-        for trial, distance, described, failure in zip(
-            trials, distances, prototypes, lasting_failures, strict=True
+        for trial, distance, shown, described, failure in zip(
+            trials, distances, galleries, prototypes, lasting_failures, strict=True
         ):
+            copies = [copy_of[item.digest] for item in shown[: len(originals)]]
+            bench.record.note_padding([distance], [*shown, *copies])
             distance.tally.failure = failure
             values = np.empty(0) if failure else distance.matrix(distance.describe(copies), described)
             if bench.record.succeeded(distance):

@@ -27,6 +27,9 @@ class Patch(Compressor):
     def prepare(self, image: Image) -> Image:
         return thumbnail(without_frame(image), self.size) if self.size else image
 
+    def minds_shape(self) -> bool:
+        return not self.size
+
     def load(self) -> None:
         ramp = np.arange(64, dtype=np.uint8).reshape(8, 8)
         self.bits_after(ramp, [ramp[1:]])
