@@ -14,6 +14,7 @@ from ncdbench.reports.text import escape_code, printable
 
 _WIDTH = 7.5
 _LINE_HEIGHT = 0.2
+_ROOM_FOR_TICKS = 0.11
 _CHARACTERS_ACROSS = 84
 _SETTINGS = {
     "font.size": 9,
@@ -33,6 +34,7 @@ _SETTINGS = {
     "pdf.fonttype": 42,
     "svg.hashsalt": "ncdbench",
 }
+_LAYER_SETTINGS = {"svg.fonttype": "none", "axes.titley": 1.0}
 _METADATA: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
@@ -43,26 +45,61 @@ def label(text: str, width: int = _CHARACTERS_ACROSS) -> str:
 
 
 def draw(charts: Sequence[Chart], format: str, remark: str = "") -> bytes:
-    output = io.BytesIO()
     with style.context(["default", _SETTINGS]):
-        heights = [_height(chart) for chart in charts]
-        footer = label(remark)
-        figure = Figure(
-            (_WIDTH, sum(heights) + (_LINE_HEIGHT * (_lines(footer) + 1) if remark else 0)),
-            layout="constrained",
-        )
-        if charts:
-            parts = figure.subfigures(len(charts), squeeze=False, height_ratios=heights)
-            for chart, part in zip(charts, parts.flat, strict=True):
-                _draw_chart(chart, part)
-        if remark:
-            figure.supxlabel(footer, fontsize=9, color="#8a2a0a")
-        figure.savefig(output, format=format, dpi=150, metadata=_METADATA[format])
+        return _saved(_figure(charts, remark), format)
+
+
+def draw_layers(charts: Sequence[Chart]) -> tuple[bytes, list[bytes]]:
+    """For charts that differ only in title and lines: an SVG of their frame, and of each to lay over it.
+
+    Layout, legend and new axes are most of a chart's time, so those are paid for once.
+    """
+    with style.context(["default", _SETTINGS, _LAYER_SETTINGS]):
+        figure = _figure(charts[:1])
+        figure.draw_without_rendering()
+        figure.set_layout_engine(None)
+        (part,), (axes,) = figure.subfigs, figure.axes
+        box = axes.get_position()
+        axes.set_position((_ROOM_FOR_TICKS, box.y0, box.x1 - _ROOM_FOR_TICKS, box.height))
+        axes.yaxis.set_label_coords(0.025, (box.y0 + box.y1) / 2, figure.transFigure)
+        shared = [figure.patch, part.patch, axes.patch, axes.xaxis, *axes.spines.values(), *part.legends]
+        for each in (*part.texts, axes.yaxis, *axes.lines):
+            each.set_visible(False)
+        frame, layers = _saved(figure, "svg"), []
+        for each in (*shared, *part.texts, axes.yaxis):
+            each.set_visible(each not in shared)
+        for chart in charts:
+            _draw_title(chart, part)
+            chart.draw(part)
+            layers.append(_saved(figure, "svg"))
+    return frame, layers
+
+
+def _figure(charts: Sequence[Chart], remark: str = "") -> Figure:
+    heights, footer = [_height(chart) for chart in charts], label(remark)
+    figure = Figure(
+        (_WIDTH, sum(heights) + (_LINE_HEIGHT * (_lines(footer) + 1) if remark else 0)), layout="constrained"
+    )
+    if charts:
+        parts = figure.subfigures(len(charts), squeeze=False, height_ratios=heights)
+        for chart, part in zip(charts, parts.flat, strict=True):
+            _draw_chart(chart, part)
+    if remark:
+        figure.supxlabel(footer, fontsize=9, color="#8a2a0a")
+    return figure
+
+
+def _saved(figure: Figure, format: str) -> bytes:
+    figure.savefig(output := io.BytesIO(), format=format, dpi=150, metadata=_METADATA[format])
     return output.getvalue()
 
 
-def _draw_chart(chart: Chart, part: SubFigure) -> None:
+def _draw_title(chart: Chart, part: SubFigure) -> None:
     part.suptitle(label(chart.title, 70), fontsize=10.5, fontweight="bold")
+
+
+def _draw_chart(chart: Chart, part: SubFigure) -> None:
+    _draw_title(chart, part)
     chart.draw(part)
     if chart.legend:
         handles = [Line2D([], [], **properties) for _, properties in chart.legend]

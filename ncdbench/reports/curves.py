@@ -25,13 +25,18 @@ class Curve(NamedTuple):
 
 def curves_chart(title: str, steps: Sequence[float], curves: Sequence[Curve]) -> Chart:
     def draw(figure: "SubFigure") -> None:
-        axes, order = figure.subplots(), np.argsort(steps)
+        axes, order = figure.gca(), np.argsort(steps)
+        for line in list(axes.lines):
+            line.remove()
+        axes.relim()
         for _, values, family, variant in curves:
-            points = np.take(steps, order), np.array(values, float)[order]
-            axes.plot(*points, markevery=max(1, len(steps) // 12), **look(family, variant))
+            points = np.array([steps, values], float)[:, order]
+            points = points[:, ~np.isnan(points[1])]
+            axes.plot(*points, markevery=max(1, points.shape[1] // 12), **look(family, variant))
         axes.set(xlabel="step, as a fraction of the transform's cycle", ylabel="NCD", xlim=(-0.01, 1.01))
 
     if len(curves) > _LONGEST_LEGEND:
-        return Chart(f"{title} ({len(curves)} curves, too many to name)", draw, 3.2)
+        return Chart(f"{title} ({len(curves)} curves, too many to name)", draw, 3.2, redraws=True)
     in_families = sorted(curves, key=lambda curve: curve.family)
-    return Chart(title, draw, 3.2, [(each.label, look(each.family, each.variant)) for each in in_families])
+    legend = [(each.label, look(each.family, each.variant)) for each in in_families]
+    return Chart(title, draw, 3.2, legend, redraws=True)

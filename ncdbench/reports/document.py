@@ -86,6 +86,8 @@ class Chart:
     height: float = 3.6
     """In inches, without the title and the legend."""
     legend: list[tuple[str, Look]] = field(default_factory=list)
+    redraws: bool = False
+    """Whether `draw` replaces the lines on the axes that it finds, so that charts can share a frame."""
 
 
 @dataclass(frozen=True)

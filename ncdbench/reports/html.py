@@ -1,7 +1,10 @@
 """A document as one self-contained page, or as a fragment for a notebook."""
 
 import base64
+import gzip
 import hashlib
+import json
+import re
 from functools import cache
 from importlib.resources import files
 from itertools import takewhile
@@ -29,7 +32,7 @@ _INLINE_STYLES = {
 
 
 def page(document: Document) -> str:
-    script = _asset("choose.js")
+    script, layered = _asset("choose.js"), _layered(document)
     return _fill(
         "page.html",
         document,
@@ -38,6 +41,8 @@ def page(document: Document) -> str:
         style=_asset("page.css"),
         script=script,
         script_hash=_base64(hashlib.sha256(script.encode()).digest()),
+        layers={id(chart): place for place, chart in enumerate(layered)},
+        packed=_packed(layered) if layered else b"",
         interactive=True,
         look=lambda *names: {"class": " ".join(names)},
     )
@@ -48,7 +53,23 @@ def fragment(document: Document) -> str:
     document.blocks = [
         block for block in document.blocks if not isinstance(block, Detail) or (block.shown and not block.key)
     ]
-    return _fill("notebook.html", document, interactive=False, look=_inline_style)
+    return _fill("notebook.html", document, layers={}, interactive=False, look=_inline_style)
+
+
+def _layered(document: Document) -> list[Chart]:
+    """The charts that only the script can show, as far as they can share one frame."""
+    hidden = (each for each in document.blocks if isinstance(each, Detail) and each.key and not each.shown)
+    charts = [each for detail in hidden for each in detail.blocks if isinstance(each, Chart) and each.redraws]
+    return [each for each in charts if each.legend == charts[0].legend]
+
+
+def _packed(charts: list[Chart]) -> bytes:
+    from ncdbench.reports import canvas
+
+    frame, layers = canvas.draw_layers(charts)
+    # Positions come with six decimals, which would be most of the file.
+    pictures = [re.sub(r'(?<=\d\.\d)\d+(?=[ "][^<>]*>)', "", each.decode()) for each in (frame, *layers)]
+    return gzip.compress(json.dumps(pictures).encode(), 6, mtime=0)
 
 
 def _inline_style(*names: str) -> dict[str, str | None]:
@@ -90,4 +111,5 @@ def _environment() -> Environment:
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.filters |= {"base64": _base64, "svg": _svg, "type_name": lambda block: type(block).__name__}
+    environment.filters["id"] = id
     return environment

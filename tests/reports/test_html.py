@@ -1,5 +1,6 @@
 import shutil
 from contextlib import contextmanager
+from urllib.parse import unquote
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -43,7 +44,7 @@ def test_each_report_opens_cleanly_and_keeps_names_as_text(opened, hostile, kind
         text = page.inner_text("main")
         assert all(name in text for name in awkward_names)
         assert page.locator("[onerror]").count() == 0
-        assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")
+        assert page.evaluate("[...document.images].every((image) => !image.src || image.naturalWidth > 0)")
         assert page.evaluate("document.documentElement.scrollWidth") == 360
         footer = page.inner_text("footer")
         assert result.provenance.command in footer and result.provenance.inputs[0].sha256 in footer
@@ -59,6 +60,19 @@ def test_choosing_a_cell_shows_what_is_behind_it(opened, build):
         assert detail.locator("img").get_attribute("alt") == "Signatures by fpaq0f horizontal shift-y: L"
         page.get_by_role("button", name="gzip horizontal rot: !").click()
         assert "too wide" in detail.inner_text()
+
+
+def test_a_chosen_cells_chart_has_its_own_title_and_scale_over_the_shared_legend(opened, build):
+    result = build["screen"]()
+    result.cells[1].curves = [[value + 40 for value in curve] for curve in result.cells[1].curves]
+    with opened(result) as page:
+        page.get_by_role("button", name="gzip horizontal y: L?").click()
+        page.wait_for_function("() => document.querySelector('.detail:not([hidden]) img').naturalWidth > 0")
+        image = page.locator(".detail:visible img")
+        layer, frame = (unquote(image.get_attribute(name)) for name in ("src", "style"))
+    assert "Signatures by gzip horizontal shift-y: L" in layer and ">40.90<" in layer
+    assert "a.png, mean:size=3" in frame and "Signatures by" not in frame
+    assert len(result.render("html")) < 200_000
 
 
 def test_the_keyboard_reaches_every_cell(opened, build):

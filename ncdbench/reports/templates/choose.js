@@ -1,5 +1,19 @@
 const buttons = [...document.querySelectorAll("button[aria-controls]")];
 const detailOf = (button) => document.getElementById(button.getAttribute("aria-controls"));
+const packedCharts = document.currentScript.dataset.charts;
+let pictures;
+
+async function unpack(base64) {
+  const file = new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))]);
+  const svgs = await new Response(file.stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  return svgs.map((svg) => `data:image/svg+xml,${encodeURIComponent(svg)}`);
+}
+
+async function showLayer(image) {
+  const [frame, ...layers] = await (pictures ??= unpack(packedCharts));
+  image.style.background = `url("${frame}") center / contain no-repeat`;
+  image.src = layers[image.dataset.layer];
+}
 
 function choose(chosen) {
   for (const button of buttons) {
@@ -7,6 +21,7 @@ function choose(chosen) {
     // The table is one stop for Tab, and the arrow keys move within it.
     button.tabIndex = button === chosen ? 0 : -1;
     detailOf(button).hidden = button !== chosen;
+    if (button === chosen) detailOf(button).querySelectorAll("img[data-layer]").forEach(showLayer);
   }
 }
 
