@@ -12,11 +12,16 @@ from ncdbench.tasks.retrieval.run import retrieval_work, retrieve
 
 _SPECS = {"jp2k": "jpeg2000", "jpls": "jpegls", "fc": "fcm"}
 _SELF_NCD = {"gzip": 0.0143, "bzip2": 0.2200, "jbig": 0.8165, "jpls": 0.9543, "jp2k": 0.9796, "fc": 0.6595}
-_SUBJECT_TOLERANCE, _SUM_TOLERANCE, _NCD_TOLERANCE = 1, 15, 0.03
+_SUBJECT_TOLERANCE, _SUM_TOLERANCE = 1, 15
 
 
 def _coder(name: str) -> Coder:
     return Coder(name, _SPECS.get(name, name))
+
+
+def near_self_ncd(ours: float, paper: float) -> bool:
+    """What a figure says lies in its distance from 0, normal, or from 1, blind."""
+    return bool(abs(ours - paper) <= min(paper, 1 - paper) / 10)
 
 
 def table1(run: Reproduction) -> ReproduceResult:
@@ -56,7 +61,8 @@ def normality(run: Reproduction) -> ReproduceResult:
         name: runner.cell(name, "NCD(A,A)", f"{_SELF_NCD[name]:.4f}") for name, runner in runners.items()
     }
     title = "Pinho and Ferreira, section 5: NCD(A,A) of a random image, here 92x112 noise, stacked"
-    result = ReproduceResult(title, f"within {_NCD_TOLERANCE}", comparisons=list(cells.values()))
+    rule = "within a tenth of the paper's distance from 0 or from 1, whichever is nearer"
+    result = ReproduceResult(title, rule, comparisons=list(cells.values()))
     distances = {
         name: run.distance(runner.method, "vertical") for name, runner in runners.items() if runner.method
     }
@@ -65,7 +71,7 @@ def normality(run: Reproduction) -> ReproduceResult:
         for name, distance in distances.items():
             (ours,) = distance.self_ncd(items)
             text = f"{ours:.4f}" if run.bench.record.succeeded(distance) else None
-            runners[name].fill(cells[name], text, bool(abs(ours - _SELF_NCD[name]) <= _NCD_TOLERANCE))
+            runners[name].fill(cells[name], text, near_self_ncd(ours, _SELF_NCD[name]))
             yield
 
     return run.carry_out(result, steps, work_of(list(distances.values()), items, 1, 1))
