@@ -53,6 +53,9 @@ Input = Annotated[
 Images = Annotated[list[str], typer.Argument(metavar="IMAGE", help="Image files or folders.")]
 OptionalImages = Annotated[list[str] | None, typer.Argument(metavar="IMAGE", help="Image files or folders.")]
 
+FullSize = Annotated[
+    bool, typer.Option("--full-size", help="Do not shrink large images for `screen` and for signatures.")
+]
 Seed = Annotated[int, typer.Option(help="Seeds all noise.")]
 Range = Annotated[
     str | None, typer.Option("--range", metavar="LOW:HIGH", help="Black and white of float or 16-bit data.")

@@ -21,6 +21,7 @@ def runs_task(command: Callable[..., None]) -> Callable[..., None]:
     def run(
         *,
         prepare: options.Prepare = None,
+        full_size: options.FullSize = False,
         seed: options.Seed = 0,
         value_range: options.Range = None,
         plugin: options.Plugin = None,
@@ -41,6 +42,7 @@ def runs_task(command: Callable[..., None]) -> Callable[..., None]:
         call = getattr(ncdbench, command.__name__)
         delivery.check_targets(result_classes()[command.__name__])
         given |= {"prepare": prepare, "seed": seed, "plugin": plugin, "value_range": _range(value_range)}
+        given["full_size"] = full_size
         given |= {"jobs": jobs, "cache": not no_cache, "scheduler": scheduler, "timeout": timeout}
         # Options that were left out keep the Python call's defaults.
         given = {name: value for name, value in given.items() if value not in (None, [])}

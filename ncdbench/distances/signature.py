@@ -14,6 +14,7 @@ from ncdbench.engine.forecast import Work
 from ncdbench.engine.measurer import Numbers
 from ncdbench.errors import SpecError
 from ncdbench.inputs.item import Item
+from ncdbench.inputs.shrinking import KODAK_PIXELS, LARGE_ABOVE, Shrinker
 
 Samples = int | Literal["paper"]
 
@@ -56,6 +57,8 @@ class SignatureDistance(Distance):
     concat: Chosen[Concatenation]
     transform: Chosen[Transform]
     samples: Samples = DEFAULT_SAMPLES
+    shrinker: Shrinker | None = None
+    large_above: int = LARGE_ABOVE
     cycle: int = 180
     """The steps of the fullest sampling."""
 
@@ -72,16 +75,27 @@ class SignatureDistance(Distance):
         return even_steps(self.samples, self.cycle)
 
     def fitted(self, originals: Sequence[Item]) -> Self:
+        shapes = {item.shape for item in self._bounded(originals)}
+        # The paper's own attacks double the sides of images that are not large, and it takes those whole.
+        room = 1 if any(item.size > LARGE_ABOVE for item in originals) else 4
         return replace(
-            self, cycle=max(map(self.transform.component.cycle, {item.shape for item in originals}))
+            self, large_above=room * LARGE_ABOVE, cycle=max(map(self.transform.component.cycle, shapes))
         )
+
+    def _bounded(self, items: Sequence[Item]) -> list[Item]:
+        return [
+            self.shrinker(item) if self.shrinker and item.size > self.large_above else item for item in items
+        ]
 
     def work(self, pixels: int, items: int, pairs: int) -> list[Work]:
         samples = items * len(self.steps)
+        pixels = KODAK_PIXELS if self.shrinker and pixels > self.large_above else pixels
         return [Work(self.method, samples + items, pixels), Work(self.method, samples, 2 * pixels)]
 
     def describe(self, items: Sequence[Item]) -> Described:
-        return Described(items, signatures(items, [(self, self.steps)])[0])
+        places, steps = np.repeat(np.arange(len(items)), len(self.steps)), np.tile(self.steps, len(items))
+        (values,) = signature_values(self._bounded(items), [(self, places, steps)])
+        return Described(items, values.reshape(len(items), -1))
 
     def matrix(self, queries: Described, candidates: Described) -> Numbers:
         return correlation_distances(queries.features, candidates.features)
@@ -91,15 +105,15 @@ class SignatureDistance(Distance):
         return correlation_distances(*sides)[:, 0, 0]
 
 
-def signatures(
-    items: Sequence[Item], wanted: Sequence[tuple[SignatureDistance, Sequence[float]]]
+def signature_values(
+    items: Sequence[Item], wanted: Sequence[tuple[SignatureDistance, Places, Numbers]]
 ) -> list[Numbers]:
-    """For each distance and its steps, a vector for each item. The distances share a method."""
+    """For each distance, the NCD of the item at each place, at that place's step. They share a method."""
     requests: list[tuple[Block, Tally]] = []
-    for distance, steps in wanted:
-        each, at = np.repeat(np.arange(len(items)), len(steps)), np.tile(steps, len(items))
-        moved = Block((), items, None, each, None, distance.transform, at)
-        joined = moved._replace(firsts=items, rows=each, concat=distance.concat)
+    for distance, places, steps in wanted:
+        moved = Block((), items, None, places, None, distance.transform, steps)
+        joined = moved._replace(firsts=items, rows=places, concat=distance.concat)
         requests += [(block, distance.tally) for block in (Block.alone(items), moved, joined)]
-    sizes = [each.reshape(len(items), -1) for each in distance.measurer.measure(distance.method, *requests)]
-    return list(map(ncd_from_sizes, sizes[2::3], sizes[::3], sizes[1::3]))
+    sizes = distance.measurer.measure(distance.method, *requests)
+    still = [alone[places] for alone, (_, places, _) in zip(sizes[::3], wanted, strict=True)]
+    return list(map(ncd_from_sizes, sizes[2::3], still, sizes[1::3]))

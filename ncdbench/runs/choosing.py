@@ -31,7 +31,9 @@ def choose_distances(
             require(measure in (None, defaults.NCD), f"{measure} is only for direct distances")
             require(bench.registry.input == "grey", "signatures are of grey images: leave out -t or --input")
             for layout in bench.registry.select(Concatenation, concat, defaults.SIGNATURE_LAYOUT):
-                distances.append(SignatureDistance(bench.measurer, method, layout, each, samples))
+                distances.append(
+                    SignatureDistance(bench.measurer, method, layout, each, samples, bench.shrinker)
+                )
         if not named or DIRECT in as_list(transform):
             for layout in bench.registry.select(Concatenation, concat, defaults.SEQUENCE):
                 distances.append(direct_distance(bench, method, layout, measure, query_first))

@@ -16,6 +16,7 @@ from ncdbench.runs.listener import Listener
 
 class Options(TypedDict, total=False):
     prepare: Specs
+    full_size: bool
     seed: int
     value_range: ValueRange | None
     plugin: Files

@@ -16,6 +16,7 @@ from ncdbench.foundation.cores import usable_cores
 from ncdbench.inputs.edits import Edit, choose_edits
 from ncdbench.inputs.item import Item
 from ncdbench.inputs.loader import Loader
+from ncdbench.inputs.shrinking import Shrinker
 from ncdbench.inputs.sources import Sources
 from ncdbench.runs.estimate import estimate_work
 from ncdbench.runs.listener import Interrupted, Listener
@@ -59,7 +60,9 @@ class Workbench:
         self.record = Record(
             {"prepare": prepare.label or None, "range": value_range and "{}:{}".format(*value_range)}
             | {"seed": seed, "plugin": options.get("plugin"), "input": None if input == "grey" else input}
+            | {"full-size": bool(options.get("full_size")) or None}
         )
+        self.shrinker = None if options.get("full_size") else Shrinker(self.record.note)
         engine = options.get("engine") or Engine(
             jobs, options.get("cache", True), options.get("scheduler"), self._listener.notice
         )

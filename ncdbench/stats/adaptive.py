@@ -1,4 +1,4 @@
-"""Samples a signature only until its verdict is settled. The rule is fixed, so a run always repeats.
+"""Samples an image only while it keeps a verdict open. The rule is fixed, so a run always repeats.
 
 The aim is the verdict that the paper's full sampling would give. Each sample is one of the paper's steps,
 weighted by how many of them it stands for.
@@ -11,13 +11,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-ROUNDS = (16, 24, 32, 48, 64)
-EXPECTED_SAMPLES = 48
+from ncdbench.stats import scoring
+
+ROUNDS = (16, 24, 32, 48, 64, 96)
+EXPECTED_SAMPLES = 28
 """For the time estimate only."""
 
 _GOLDEN = (5**0.5 - 1) / 2
 _RESAMPLINGS = 200
-_AGREEMENT = 0.98
+_AGREEMENT = 0.9
+_DOUBT_PER_SAMPLE = 0.06 / 16
 
 
 class Sample(NamedTuple):
@@ -59,5 +62,36 @@ def sample(cycle: int, round_number: int) -> Sample:
     )
 
 
-def is_settled(verdict: str, resampled: NDArray[np.str_]) -> bool:
-    return bool((resampled == verdict).sum() >= _AGREEMENT * len(resampled))
+def is_settled(leads: NDArray[np.float64], separations: NDArray[np.float64]) -> bool:
+    """Here and below, the first row is the estimate, and the others are its resamplings."""
+    estimate, *resampled = scoring.verdicts(leads, separations)
+    return resampled.count(estimate) >= _AGREEMENT * len(resampled)
+
+
+def next_rounds(
+    cycle: int, rounds: NDArray[np.intp], leads: NDArray[np.float64], separations: NDArray[np.float64]
+) -> NDArray[np.intp]:
+    """`rounds` has that of the originals, then each copy's. Those that the verdict hangs on go up by one.
+
+    A copy does not matter once the separation or another copy has ruled out a P, and only the originals bear
+    on the separation. The further a doubt has been sampled, the larger it must be to be worth more.
+    """
+    samples = [sample(cycle, number) for number in rounds.tolist()]
+    worthwhile = _doubts(leads, separations) > [_DOUBT_PER_SAMPLE * len(each.steps) for each in samples]
+    ahead = rounds + (worthwhile & [not each.last for each in samples])
+    ahead[0] = ahead.max()  # A copy is compared with the originals at its own steps.
+    return ahead
+
+
+def _doubts(leads: NDArray[np.float64], separations: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For the separation, then each copy: how often putting it back to its estimate changes a verdict."""
+    right = (leads > 0).T.astype(int)
+    counts = right.sum(0)
+    verdicts = scoring.verdicts_of_counts(counts, len(right), separations)
+    put_back = np.vstack(
+        [
+            scoring.verdicts_of_counts(counts, len(right), separations[:1]),
+            scoring.verdicts_of_counts(counts - right + right[:, :1], len(right), separations),
+        ]
+    )
+    return np.asarray((put_back != verdicts).sum(1) / _RESAMPLINGS)

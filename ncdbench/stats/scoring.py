@@ -28,10 +28,13 @@ def closest_pair(distances: Distances) -> Distances:
 
 
 def verdicts(lead: Distances, separation: Distances) -> NDArray[np.str_]:
+    return verdicts_of_counts((lead > 0).sum(-1), lead.shape[-1], separation)
+
+
+def verdicts_of_counts(right: NDArray[np.intp], copies: int, separation: Distances) -> NDArray[np.str_]:
     """Promising, low or bad: our reading of Coltuc et al., who define none of the limits but the 0.1."""
-    right = lead > 0
-    bad = ~right.any(-1) | ~(separation >= BAD_BELOW)
-    return np.where(bad, "B", np.where(right.all(-1) & (separation > PROMISING_ABOVE), "P", "L"))
+    bad = (right == 0) | ~(separation >= BAD_BELOW)
+    return np.where(bad, "B", np.where((right == copies) & (separation > PROMISING_ABOVE), "P", "L"))
 
 
 def verdict(lead: Distances, separation: Distances) -> Literal["P", "L", "B"]:

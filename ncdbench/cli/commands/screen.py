@@ -15,6 +15,6 @@ def screen(
 ) -> None:
     """Score every configuration P, L or B.
 
-    Takes two or more images, or a folder; with none, two bundled photographs. Each cell gets samples until
-    its verdict settles, unless --samples fixes them.
+    Takes two or more images, or a folder; with none, two bundled photographs. They are brought to one shape,
+    and large ones are shrunk. Each gets samples while it keeps a verdict open, unless --samples fixes them.
     """

@@ -36,4 +36,5 @@ def reproduce(
     require(table in TABLES, f"unknown table {table!r}; the tables are {', '.join(TABLES)}")
     samples = None if samples is None else checked_samples(samples)
     with Workbench(options) as bench:
+        bench.shrinker = None  # The papers' experiments keep the papers' sizes.
         return TABLES[table](Reproduction(bench, table, data, as_list(compressor), samples))

@@ -166,6 +166,9 @@ def _best(result: ScreenResult) -> Iterator[Block]:
     if result.next_command:
         yield Heading("Test the best further")
         yield Command(result.next_command)
+    if result.cells:
+        yield Heading("To choose a compressor, rank them all on your own images")
+        yield Command("ncdbench benchmark FOLDER")
 
 
 def _figures(cell: Cell) -> list[str]:
@@ -188,7 +191,8 @@ def _details(result: ScreenResult) -> Iterator[Detail]:
 def _evidence(result: ScreenResult, cell: Cell) -> Iterator[Block | Chart]:
     if cell.verdict != "failed":
         right, separation, margin = _figures(cell)
-        samples = f"{counted(cell.samples, 'sample')}, " if cell.transform != DIRECT else ""
+        fewer = " (fewer of some copies)" if any(None in curve for curve in cell.curves) else ""
+        samples = f"{counted(cell.samples, 'sample')}{fewer}, " if cell.transform != DIRECT else ""
         yield Paragraph(
             f"{right} copies right, separation {separation}, margin {margin}. {samples}"
             f"{counted(cell.compressions, 'compressed size')}, {duration(cell.cpu_seconds)} of CPU."

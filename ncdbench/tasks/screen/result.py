@@ -21,6 +21,7 @@ class Cell(Configured):
     separation: float | None = None
     margin: float | None = None
     samples: int = 0
+    """Of each original. A copy may have fewer."""
     settled: bool = True
     """False if more samples might still change the verdict."""
     reason: str = ""
@@ -29,10 +30,22 @@ class Cell(Configured):
     """Sizes behind the cell, counting those that it shares with other cells."""
     cpu_seconds: float = 0.0
     steps: list[float] = field(default_factory=list)
-    curves: list[list[float]] = field(default_factory=list)
-    """Signatures at `steps`: each image's, then the copies' in the order of `ScreenResult.copies`."""
+    curves: list[list[float | None]] = field(default_factory=list)
+    """Signatures at `steps`: each image's, then the copies' in the order of `ScreenResult.copies`.
+
+    None where a copy was not sampled.
+    """
     distances: list[list[float | None]] = field(default_factory=list)
     """From each copy to each image: NCD if direct, else 1 - r."""
+
+    def points(self) -> list[tuple[int, float]]:
+        """The place of each curve, with each step at which it has a value."""
+        return [
+            (place, step)
+            for place, curve in enumerate(self.curves)
+            for step, value in zip(self.steps, curve, strict=True)
+            if value is not None
+        ]
 
 
 @dataclass
@@ -62,6 +75,10 @@ class ScreenResult(Result):
     """Distinct sizes behind all the cells."""
     next_command: str = ""
     """Tests the best configuration further."""
+
+    @property
+    def format_version(self) -> int:
+        return 2 if any(None in curve for cell in self.cells for curve in cell.curves) else 1
 
     def rows(self) -> list[Row]:
         return [pick(cell, self.columns) for cell in self.cells]

@@ -9,13 +9,12 @@ from ncdbench.components import defaults
 from ncdbench.components.registry import Registry, Specs, as_list
 from ncdbench.distances.direct import DIRECT
 from ncdbench.distances.signature import Samples, checked_samples
-from ncdbench.errors import InputError
 from ncdbench.inputs.edits import choose_edits
-from ncdbench.inputs.item import require_distinct
 from ncdbench.inputs.sources import Sources, source_list
 from ncdbench.runs.choosing import require_some
 from ncdbench.runs.options import Options
 from ncdbench.runs.workbench import Plan, Workbench
+from ncdbench.tasks.screen.originals import in_one_shape
 from ncdbench.tasks.screen.result import Copy, ScreenResult
 from ncdbench.tasks.screen.screening import Column, Screening
 
@@ -34,7 +33,8 @@ def screen(
 ) -> ScreenResult:
     """Score each configuration by whether it gives attacked copies back to their originals.
 
-    Without `samples`, each cell gets as many as it needs for its verdict to settle.
+    Without `samples`, an image is sampled for as long as it keeps a verdict open. The images are brought
+    to one shape and, without `full_size`, to the scale of the paper's.
     """
     samples = None if samples is None else checked_samples(samples)
     images = None if images is None else source_list(images)
@@ -45,10 +45,8 @@ def screen(
         require_some(methods, "compressor")
         require_some(edits, "attack")
         require_some(columns, "transform or concatenation")
-        originals = bench.loader.open_photographs() if images is None else bench.open(images)
-        if flat := [item.name for item in originals if item.flat]:
-            raise InputError(f"{flat[0]} is flat, one grey all over, so it has nothing to recognise")
-        require_distinct(originals, "screen")
+        opened = bench.loader.open_photographs() if images is None else bench.open(images)
+        originals = in_one_shape(opened, bench.shrinker is None, bench.record.note)
         screening = Screening(bench, originals, edits, columns, samples)
         methods.sort(key=lambda method: method.component.seconds(originals[0].size))
         bench.record.note_padding(

@@ -8,7 +8,7 @@ from ncdbench.api import Compressor, Concatenation, Transform
 from ncdbench.components.identity import Chosen
 from ncdbench.distances.base import Distance
 from ncdbench.distances.direct import DirectDistance
-from ncdbench.distances.signature import Samples, SignatureDistance, correlation_distances, signatures
+from ncdbench.distances.signature import Samples, SignatureDistance, signature_values
 from ncdbench.engine.forecast import Work
 from ncdbench.engine.measurer import Numbers
 from ncdbench.inputs.edits import Edit
@@ -17,6 +17,7 @@ from ncdbench.runs.result import optional
 from ncdbench.runs.workbench import Workbench
 from ncdbench.stats import adaptive, scoring
 from ncdbench.tasks.screen.result import Cell
+from ncdbench.tasks.screen.sampling import Sampling
 
 Column = tuple[Chosen[Concatenation], Chosen[Transform] | None]
 
@@ -48,13 +49,12 @@ class Screening:
     def work(self, method: Chosen[Compressor]) -> list[Work]:
         signed = [each for each in self.distances(method) if isinstance(each, SignatureDistance)]
         moved = sum({each.transform: len(each.steps) for each in signed}.values())
-        alone, joint = self._sizes(moved, sum(len(each.steps) for each in signed))
-        return [Work(method, alone, pixels := typical_size(self.items)), Work(method, joint, 2 * pixels)]
+        joint = len(self.items) * sum(len(each.steps) for each in signed) + self._direct_sizes()
+        pixels = typical_size(self.items)
+        return [Work(method, len(self.items) * (1 + moved), pixels), Work(method, joint, 2 * pixels)]
 
-    def _sizes(self, moved: int, samples: int) -> tuple[int, int]:
-        """How many sizes a row takes, alone and joined, given its distinct moves and its cells' samples."""
-        direct = sum(each is None for _, each in self._columns) * len(self._originals) * len(self._copies)
-        return len(self.items) * (1 + moved), len(self.items) * samples + direct
+    def _direct_sizes(self) -> int:
+        return sum(each is None for _, each in self._columns) * len(self._originals) * len(self._copies)
 
     def row(self, method: Chosen[Compressor]) -> tuple[list[Cell], int]:
         """The cells, and how many sizes stand behind them."""
@@ -62,44 +62,29 @@ class Screening:
         cells = self._signature_cells([each for each in distances if isinstance(each, SignatureDistance)])
         row = [cells.get(each.names) or self._direct_cell(each) for each in distances]
         self._bench.measurer.forecast.finish(method)
-        moved = {(cell.transform, step) for cell in row for step in cell.steps if step % 1}
-        return row, sum(self._sizes(len(moved), sum(cell.samples for cell in row)))
+        joint = [(cell.transform, *point) for cell in row for point in cell.points()]
+        moved = {(transform, place, step) for transform, place, step in joint if step % 1}
+        return row, len(self.items) + len(moved) + len(joint) + self._direct_sizes()
 
-    def _signature_cells(self, growing: list[SignatureDistance]) -> dict[object, Cell]:
-        """Each round measures, for all the unsettled cells at once, the steps that each still lacks."""
-        cells: dict[object, Cell] = {}
-        round_number = 0
-        curves: dict[object, dict[float, Numbers]] = {each.names: {} for each in growing}
-        while growing:
-            sampled = [(each, self._sample(each, round_number)) for each in growing]
-            missing = [
-                (each, [s for s in sample.steps if s not in curves[each.names]]) for each, sample in sampled
-            ]
-            for (each, steps), vectors in zip(missing, signatures(self.items, missing), strict=True):
-                curves[each.names].update(zip(steps, vectors.T, strict=True))
-            cells |= {
-                each.names: self._signature_cell(each, curves[each.names], sample) for each, sample in sampled
-            }
-            growing = [each for each, sample in sampled if not (cells[each.names].settled or sample.last)]
-            round_number += 1
-        return cells
+    def _signature_cells(self, distances: list[SignatureDistance]) -> dict[object, Cell]:
+        """Each round measures what all the cells lack at once."""
+        cells = [
+            (each, Sampling(each.cycle, self._owners, each.steps if self._samples else ()))
+            for each in distances
+        ]
+        while growing := [(each, at) for each, at in cells if not each.tally.failure and at.missing()]:
+            points = [(each, np.array(at.missing())) for each, at in growing]
+            wanted = [(each, pairs[:, 0].astype(int), pairs[:, 1]) for each, pairs in points]
+            for (_, sampling), values in zip(growing, signature_values(self.items, wanted), strict=True):
+                sampling.add(values)
+        return {each.names: self._signature_cell(each, sampling) for each, sampling in cells}
 
-    def _sample(self, distance: SignatureDistance, number: int) -> adaptive.Sample:
-        return adaptive.fixed(distance.steps) if self._samples else adaptive.sample(distance.cycle, number)
-
-    def _signature_cell(
-        self, distance: Distance, at_step: dict[float, Numbers], sample: adaptive.Sample
-    ) -> Cell:
-        vectors, count = np.array([at_step[step] for step in sample.steps]).T, len(self._originals)
-        # The first row of weights gives the verdict, and the others show how far it could move.
-        values = correlation_distances(vectors, vectors[:count], sample.weights)
-        separations = scoring.closest_pair(values[:, :count])
-        cell = self._cell(distance, values[0, count:], separations[0])
+    def _signature_cell(self, distance: Distance, sampling: Sampling) -> Cell:
+        cell = self._cell(distance, sampling.distances, sampling.separation)
         if cell.verdict != "failed":
-            resampled = scoring.verdicts(scoring.leads(values[1:, count:], self._owners), separations[1:])
-            cell.settled = adaptive.is_settled(cell.verdict, resampled)
-            cell.samples, cell.steps, cell.curves = len(sample.steps), sample.steps, vectors.round(7).tolist()
-            cell.compressions = len(self.items) * (1 + 2 * cell.samples)
+            cell.settled, cell.steps, cell.samples = sampling.settled, sampling.steps, len(sampling.steps)
+            cell.curves = optional(sampling.curves(range(len(self.items)), cell.steps).round(7))
+            cell.compressions = len(self.items) + 2 * len(cell.points())
             if cell.separation is None or cell.margin is None:
                 cell.reason = "a signature is constant, so it has no correlation"
         return cell

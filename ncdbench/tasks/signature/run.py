@@ -35,7 +35,7 @@ def signature(
     with Workbench(options) as bench:
         methods = bench.registry.select(Compressor, compressor, defaults.SIGNATURE_COMPRESSOR)
         distances = [
-            SignatureDistance(bench.measurer, method, layout, each, samples)
+            SignatureDistance(bench.measurer, method, layout, each, samples, bench.shrinker)
             for method in methods
             for layout in bench.registry.select(Concatenation, concat, defaults.SIGNATURE_LAYOUT)
             for each in bench.registry.select(Transform, transform, defaults.SIGNATURE_TRANSFORM)
