@@ -31,7 +31,7 @@ class Mpeg1(NeedsExtra, Compressor):
     by_default = False
     size: int = 128
     """Both frames of a video have one shape, so every image is resized to this square."""
-    quantiser: int = 20
+    quantiser: int = 4
     intra: bool = False
     """Whether a block of the second frame may ignore the first, as it may in ordinary video."""
 
@@ -43,10 +43,25 @@ class Mpeg1(NeedsExtra, Compressor):
         self.encode(np.zeros((16, 16), np.uint8))
 
     def seconds(self, pixels: int) -> float:
-        return 2e-8 * self.size**2
+        return 2.5e-8 * self.size**2
 
     def prepare(self, image: Image) -> Image:
-        return resize(image, self.size, self.size)
+        """The image as a decoder would hold it: grey, or YCbCr with each chroma sample repeated.
+
+        Otherwise an image's second frame would code the error left in its first. That inflates C(aa) for
+        some textures, and CK-1 then puts them near everything.
+        """
+        import av
+
+        square = resize(image, self.size, self.size)
+        if image.ndim == 3:
+            square = np.asarray(PIL.Image.fromarray(square).convert("YCbCr"))
+        decoder = av.CodecContext.create("mpeg1video", "r")
+        decoder.thread_count, decoder.options = 1, {"flags": "+bitexact"}
+        (frame,) = decoder.decode(av.Packet(self.encode(square))) + decoder.decode(None)
+        planes = np.asarray(frame.to_ndarray(), np.uint8)
+        luma, chroma = planes[: self.size], planes[self.size :].reshape(2, self.size // 2, -1)
+        return luma if image.ndim == 2 else np.dstack([luma, *chroma.repeat(2, 1).repeat(2, 2)])
 
     def encode(self, image: Image) -> bytes:
         return self.video([image])
@@ -55,7 +70,7 @@ class Mpeg1(NeedsExtra, Compressor):
         return [8.0 * len(self.video([first, second])) for second in seconds]
 
     def video(self, images: Sequence[Image]) -> bytes:
-        """An elementary stream of one intra frame, and then predicted ones."""
+        """An elementary stream of prepared images: one intra frame, and then predicted ones."""
         import av
 
         encoder = av.CodecContext.create("mpeg1video", "w")
@@ -87,7 +102,7 @@ def _frame(image: Image) -> "VideoFrame":
     if image.ndim == 2:
         planes = [image, np.full(image.size // 2, 128, np.uint8)]
     else:
-        luma, *chroma = PIL.Image.fromarray(image).convert("YCbCr").split()
+        luma, *chroma = PIL.Image.fromarray(image).split()
         planes = [np.asarray(luma), *(np.asarray(plane.reduce(2)) for plane in chroma)]
     return VideoFrame.from_ndarray(np.concatenate(planes, axis=None).reshape(-1, image.shape[1]), "yuv420p")
 

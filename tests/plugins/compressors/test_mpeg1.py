@@ -43,14 +43,22 @@ def test_left_to_itself_ffmpeg_predicts_few_of_them(scene):
 def test_a_shifted_copy_is_found_and_costs_little(scene):
     whole = scene(0, 128, 131)
     first, second = whole[:, :128], whole[:, 3:]
-    mpeg1 = Mpeg1(quantiser=4)
+    mpeg1 = Mpeg1()
     assert np.median(motion(decoded(mpeg1.video([first, second]))[1]), axis=0).tolist() == [3, 0]
     assert mpeg1.bits_after(first, [second])[0] < 1.4 * mpeg1.bits(first)
 
 
+@pytest.mark.parametrize("bands", [(), (3,)])
+def test_a_repeated_frame_costs_only_its_headers_however_fine_its_grain(bands):
+    mpeg1 = Mpeg1(quantiser=20)
+    image = mpeg1.prepare(np.random.default_rng(0).integers(64, 192, (128, 128, *bands), np.uint8))
+    assert mpeg1.bits_after(image, [image])[0] - mpeg1.bits(image) < 8 * 32
+
+
 def test_a_decoder_sees_the_two_images_in_their_colours(scene):
     images = [np.dstack([scene(seed + band, 128, 128) for band in range(3)]) for seed in (0, 3)]
-    for frame, image in zip(decoded(Mpeg1(quantiser=2).video(images)), images, strict=True):
+    stream = Mpeg1().video([Mpeg1().prepare(image) for image in images])
+    for frame, image in zip(decoded(stream), images, strict=True):
         seen = frame.to_ndarray(format="rgb24", src_color_range="JPEG")
         assert np.abs(seen.astype(int) - image).mean() < 6
 
