@@ -12,6 +12,7 @@ from .runs.listener import Listener as Listener
 from .tasks.benchmark.run import benchmark as benchmark
 from .tasks.cache.run import cache as cache
 from .tasks.distance.run import distance as distance
+from .tasks.duplicates.run import duplicates as duplicates
 from .tasks.match.run import match as match
 from .tasks.normality.run import normality as normality
 from .tasks.plugins.run import check_plugins as check_plugins

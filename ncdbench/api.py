@@ -4,7 +4,7 @@ A component is a frozen dataclass with a `name`; its fields are its parameters.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib import metadata
 from typing import Any, ClassVar, Literal
@@ -25,14 +25,17 @@ __all__ = [
     "Component",
     "Compressor",
     "Concatenation",
+    "CopyFinder",
     "Image",
     "Input",
     "Measure",
     "Method",
     "NcdbenchError",
+    "Relation",
     "Shape",
     "TableCompressor",
     "Transform",
+    "Verdict",
     "hookimpl",
     "module_hash",
     "ncd_from_sizes",
@@ -247,6 +250,54 @@ class Baseline(Method):
     def distance_matrix(self, candidates: Sequence[NDArray[Any]], queries: Sequence[NDArray[Any]]) -> Any:
         """A row of `distances` for each candidate. Override it if a whole block at once is faster."""
         return [self.distances(candidate, queries) for candidate in candidates]
+
+
+Relation = Literal["identical", "same", "edited", "none"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How two pictures are related. Each pair of values is for the first and then the second."""
+
+    relation: Relation = "none"
+    shares: tuple[float, ...] = (0.0, 0.0)
+    """How much of each the other holds, from 0 to 1."""
+    fading: float = 0.0
+    """Of `same` pictures: how much of its colour the second has lost, or if negative the first."""
+    original: int | None = None
+    """Of `edited` ones: which of the two the other seems to be made from, 0 or 1."""
+    outlines: tuple[list[list[float]], ...] = ([], [])
+    """Of `edited` ones: the corners of the shared region, as fractions of the width and height."""
+
+
+@dataclass(frozen=True)
+class CopyFinder(Baseline):
+    """Looks at few pairs. `prepare` gives features, which propose pairs, whose pixels are then judged.
+
+    `distance` is given features, and is below 1 if the pair is worth judging.
+    """
+
+    accepted_inputs: ClassVar[tuple[Input, ...]] = ("grey", "colour")
+    feature_pixels: ClassVar[int]
+    verdict_pixels: ClassVar[int]
+    """A file may be read at a reduced size, of no fewer pixels than these."""
+
+    @abstractmethod
+    def shortlist(
+        self,
+        queries: Sequence[NDArray[Any]],
+        candidates: Sequence[NDArray[Any]],
+        count: int,
+        reach: Literal["whole", "likely", "any"],
+    ) -> Iterator[Sequence[int]]:
+        """For each query, the places of up to `count` candidates, the likeliest first.
+
+        They are those that are alike as a `whole`, all that are `likely`, or `any` to fill the list.
+        """
+
+    @abstractmethod
+    def judge(self, images: Sequence[Image], features: Sequence[NDArray[Any]]) -> Verdict:
+        """Of two pictures. It never says `identical`, which the core finds for itself."""
 
 
 @dataclass(frozen=True)

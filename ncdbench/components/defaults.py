@@ -6,6 +6,7 @@ NCD = "ncd"
 SEQUENCE = "sequence"
 DIRECT_COMPRESSOR = "patch"
 BYTES_COMPRESSOR = "cm"
+COPY_FINDER = "copies"
 JOINED_COMPRESSOR = "zstd"
 """Sees across a pair of any size in the layouts that make one image of the two."""
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ncdbench.api import Baseline, TableCompressor
+from ncdbench.api import Baseline, CopyFinder, TableCompressor, Verdict
 from ncdbench.components.output_checks import (
     checked_features,
     checked_image,
@@ -121,6 +121,9 @@ class Executor:
         method = self._components[batch.method or ""]
         tables = isinstance(method, TableCompressor)
         features = self._table if tables else self._view
+        if batch.prepare_only and jobs["first"][0] != ALONE:
+            pairs = ([self.arrays[batch.keys[place]] for place in job[:2]] for job in jobs.tolist())
+            return np.fromiter((_verdict(method, pair) for pair in pairs), object)
         if batch.prepare_only:
             made = (features(batch, place) for place in jobs["second"].tolist())
             limit = MAX_TABLE_BYTES if tables else MAX_PREPARED_BYTES
@@ -174,6 +177,13 @@ class Executor:
 def core_hash() -> str:
     """Of all the core's code that stands between an item and its size: this module, and what it imports."""
     return module_hash(__name__)
+
+
+def _verdict(finder: CopyFinder, pair: list[NDArray[Any]]) -> Verdict:
+    verdict = finder.judge([each["image"] for each in pair], [each["features"] for each in pair])
+    if not isinstance(verdict, Verdict):
+        raise NcdbenchError(f"{finder.name} returned {type(verdict).__name__}, not a Verdict")
+    return verdict
 
 
 def _distinct(places: NDArray[np.int32]) -> tuple[list[int], NDArray[np.intp]]:

@@ -5,14 +5,16 @@ import math
 import struct
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
+from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from ncdbench.api import Compressor, Concatenation, Method, TableCompressor
+from ncdbench.api import Compressor, Concatenation, CopyFinder, Method, Shape, TableCompressor, Verdict
 from ncdbench.components import size_probe
 from ncdbench.components.identity import Chosen
 from ncdbench.components.output_checks import prepares
@@ -26,8 +28,10 @@ from ncdbench.foundation.progress import Progress
 from ncdbench.inputs.item import Item
 
 Numbers = NDArray[np.float64]
+T = TypeVar("T")
 
 _LONG_RUN_SECONDS = 180
+_NPY_PREFIX = 10
 _SECONDS = struct.Struct("<f")
 # A tile's columns stay in a worker while its rows go by.
 _TILE_BYTES, _TILE_COLUMNS, _TILE_PAIRS = 32 << 20, 1024, 1 << 18
@@ -159,11 +163,46 @@ class Measurer:
         ready = []
         for item, key in zip(items, keys, strict=True):
             if len(value := stored.get(key, b"")) > _SECONDS.size:
-                array = np.load(io.BytesIO(value[_SECONDS.size :]))
+                array = _loaded(value, _SECONDS.size)
                 item = replace(item, array=partial(np.asarray, array), prepared_by=method.identity)
             tally.seconds += _SECONDS.unpack_from(value)[0] if value else 0
             ready.append(item)
         return ready
+
+    def judged(self, method: Chosen[CopyFinder], block: Block, tally: Tally) -> list[Verdict | None]:
+        """For pairs of items that each give an `exhibit`. A job that fails is None."""
+        jobs, cache = Jobs(method, [block]), self.engine.cache("pairs", method.lasting)
+        keys = [
+            item_key(method, f"verdict {jobs.items[first].digest}", jobs.items[second])
+            for first, second, *_ in jobs.table.tolist()
+        ]
+        stored = dict(cache.get_many(keys))
+
+        def deliver(places: Places, outcome: Answers | str) -> None:
+            for number, place in enumerate(places):
+                if isinstance(outcome, str) or number in outcome.failures:
+                    tally.failure = outcome if isinstance(outcome, str) else outcome.failures[number]
+                else:
+                    value = msgspec.json.encode((float(outcome.seconds[number]), outcome.values[number]))
+                    cache.put(keys[place], stored.setdefault(keys[place], value))
+
+        missing = {key: place for place, key in enumerate(keys) if key not in stored}
+        forecast, places = Forecast(), np.array(list(missing.values()), int)
+        forecast.expect([Work(method, 1, 0, jobs.rough_seconds[places].sum())], advice="")
+        self._dispatch(jobs, places, deliver, forecast, prepare_only=True, label="comparing pixels")
+        found = {key: msgspec.json.decode(value, type=tuple[float, Verdict]) for key, value in stored.items()}
+        tally.seconds += sum(seconds for seconds, _ in found.values())
+        return [found[key][1] if key in found else None for key in keys]
+
+    def followed(self, label: str, steps: Iterable[T], count: int, tally: Tally) -> Iterator[T]:
+        """Work that is done in this process, with its progress shown and its time counted."""
+        start, cpu = time.monotonic(), time.process_time()
+        for done, step in enumerate(steps, 1):
+            if (now := time.monotonic()) > max(start + 1, self._reported_at + 0.1):
+                self._reported_at = now
+                self._listener.progress(label, done / count, (now - start) * (count / done - 1))
+            yield step
+        tally.seconds += time.process_time() - cpu
 
     def _dispatch(
         self,
@@ -172,8 +211,9 @@ class Measurer:
         deliver: Callable[[Places, Answers | str], None],
         forecast: Forecast,
         prepare_only: bool = False,
+        label: str = "",
     ) -> None:
-        label = f"preparing for {jobs.method.label}" if prepare_only else jobs.method.label
+        label = label or (f"preparing for {jobs.method.label}" if prepare_only else jobs.method.label)
         faults, tick = self._faults[jobs.method.identity], partial(self._tick, label, forecast)
         Dispatcher(
             jobs, prepare_only, self.engine.backend, forecast, faults, self._timeout, deliver, tick
@@ -195,3 +235,15 @@ class Measurer:
             )
             forecast.advice = ""
         self._listener.progress(label, behind / ((behind + ahead) or 1.0), seconds_left)
+
+
+def _loaded(stored: bytes, start: int) -> NDArray[Any]:
+    """As `np.load`, which takes longer over a small array's header than the cache takes to find it."""
+    end = stored.index(b"\n", start + _NPY_PREFIX) + 1
+    shape, by_column, dtype = _header(stored[start:end])
+    return np.frombuffer(stored, dtype, offset=end).reshape(shape, order="F" if by_column else "C")
+
+
+@lru_cache(1024)
+def _header(header: bytes) -> tuple[Shape, bool, np.dtype[Any]]:
+    return np.lib.format.read_array_header_1_0(io.BytesIO(header[np.lib.format.MAGIC_LEN :]))

@@ -35,6 +35,13 @@ ALONE = -1
 """The `first` of a job on one item."""
 
 
+def exhibit(image: NDArray[Any], features: NDArray[Any]) -> NDArray[Any]:
+    """One side of a pair that is to be judged, as one array."""
+    both = np.empty((), [("image", image.dtype, image.shape), ("features", features.dtype, features.shape)])
+    both["image"], both["features"] = image, features
+    return both
+
+
 @dataclass
 class Batch:
     method: str | None
@@ -54,7 +61,7 @@ class Batch:
 @dataclass
 class Answers:
     values: NDArray[Any]
-    """For each job: bits or a distance, or for `prepare_only` an array or None."""
+    """For each job: bits or a distance, or for `prepare_only` an array or None, or of a pair a verdict."""
     seconds: NDArray[np.float32]
     """Each job's CPU time, which is its cost."""
     failures: dict[int, str] = field(default_factory=dict)

@@ -95,6 +95,10 @@ class Thumbnail:
     name: str
     jpeg: bytes | None
     caption: Entry
+    outline: Sequence[Sequence[float]] = ()
+    """The corners of a region to mark, as fractions of the width and height."""
+    aspect: float = 1.0
+    """Width over height, which places the outline."""
 
 
 @dataclass(frozen=True)
@@ -102,6 +106,7 @@ class Strip:
     """A query, then its hits."""
 
     thumbnails: Sequence[Thumbnail]
+    large: bool = False
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
-from ncdbench.api import Baseline, Compressor, Concatenation, Measure, Transform
+from ncdbench.api import Baseline, Compressor, Concatenation, CopyFinder, Measure, Transform
 from ncdbench.components import defaults
 from ncdbench.components.identity import Chosen
 from ncdbench.components.registry import Spec, Specs, as_list
 from ncdbench.distances.base import Distance
 from ncdbench.distances.baseline import BaselineDistance
+from ncdbench.distances.copies import CopyDistance
 from ncdbench.distances.direct import DIRECT, DirectDistance
 from ncdbench.distances.signature import DEFAULT_SAMPLES, Samples, SignatureDistance
 from ncdbench.errors import NcdbenchError, require
+from ncdbench.inputs.previews import Previews
 from ncdbench.runs.workbench import Workbench
 
 
@@ -58,8 +60,17 @@ def direct_distance(
 
 def choose_baselines(bench: Workbench, wanted: Specs, default: Specs = None) -> list[Distance]:
     return [
-        BaselineDistance(bench.measurer, each) for each in bench.registry.select(Baseline, wanted, default)
+        (CopyDistance if isinstance(each.component, CopyFinder) else BaselineDistance)(bench.measurer, each)
+        for each in bench.registry.select(Baseline, wanted, default)
     ]
+
+
+def copy_distance(bench: Workbench, chosen: Distance | None = None) -> CopyDistance:
+    """The one that was chosen if it finds copies, or else the default. It judges the files, in colour."""
+    if not isinstance(chosen, CopyDistance):
+        chosen = CopyDistance(bench.measurer, bench.registry.select(Baseline, defaults.COPY_FINDER)[0])
+    chosen.previews = Previews.like(bench.loader, chosen.method.component.feature_pixels)
+    return chosen
 
 
 def require_some(chosen: Sequence[object], what: str) -> None:

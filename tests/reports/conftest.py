@@ -15,6 +15,9 @@ from ncdbench.runs.result import Configured, Failure
 from ncdbench.runs.scores.rankings import Hit, Ranking
 from ncdbench.tasks.benchmark.result import Board, Confusion, Standing
 from ncdbench.tasks.distance.result import Matrix
+from ncdbench.tasks.duplicates.result import Copy as Duplicate
+from ncdbench.tasks.duplicates.result import Group, Picture
+from ncdbench.tasks.match.result import Match, Matches
 from ncdbench.tasks.normality.result import Axioms, SweepPoint
 from ncdbench.tasks.plugins.result import Listed, Outcome
 from ncdbench.tasks.reproduce.result import Comparison
@@ -145,13 +148,21 @@ def benchmark(names=NAMES, methods=("gzip", "l1")):
 
 
 def match(names=NAMES, methods=("gzip",)):
-    rankings = [
-        Ranking(names[0], [Hit(name, 0.25 + place, place == 0) for place, name in enumerate(names[1:])]),
-        Ranking(names[1], [Hit(names[0], 0.99, False)]),
-    ]
+    hits = [Match(name, 0.25 + at, at == 0, "none" if at else "same") for at, name in enumerate(names[1:])]
+    rankings = [Matches(names[0], hits), Matches(names[1], [Match(names[0], 0.99, False, "none")])]
     return results.MatchResult(
         Configured(methods[0], "sequence", "direct"), 40, 0.9, rankings, thumbnails(names)
     )
+
+
+def duplicates(names=NAMES, methods=()):
+    outline = [[0.1, 0.1], [0.9, 0.1], [0.5, 0.8]]
+    copies = [
+        Duplicate(names[1], "same"),
+        *(Duplicate(name, "edited", outline, outline) for name in names[2:]),
+    ]
+    pictures = {name: Picture(640, 480, 52_000, jpeg) for name, jpeg in thumbnails(names).items()}
+    return results.DuplicatesResult(40, [Group(names[0], copies)], pictures)
 
 
 def reproduce(names=NAMES, methods=("zip",)):
@@ -185,7 +196,7 @@ BUILDERS = {
     build.__name__: build
     for build in (
         *(screen, normality, distance, signature, robustness, retrieval, match, reproduce),
-        *(benchmark, plugins, conformance, cache, estimate),
+        *(benchmark, duplicates, plugins, conformance, cache, estimate),
     )
 }
 

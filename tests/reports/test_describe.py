@@ -93,6 +93,8 @@ def test_match_says_when_nothing_is_close_and_only_then(build):
     shown = lines(result)
     assert shown.count("Nothing in the gallery is close.") == 1
     assert shown[shown.index("b.png") + 1] == "Nothing in the gallery is close."
+    for hit in (hit for ranking in result.rankings for hit in ranking.hits):
+        hit.relation = None
     assert "Nothing in the gallery is close." not in lines(replace(result, threshold=None))
 
 

@@ -112,7 +112,7 @@ def test_every_damaged_image_is_named(photos):
 
 @pytest.mark.parametrize("method", [{}, {"baseline": "phash"}, {"baseline": "thumbnail"}])
 def test_match_finds_a_copy_and_says_when_nothing_is_close(photos, scene, method, monkeypatch):
-    monkeypatch.setattr("ncdbench.tasks.match.run._GALLERY_AT_ONCE", 2)
+    monkeypatch.setattr("ncdbench.tasks.match.ranking._GALLERY_AT_ONCE", 2)
     copy, stranger = ncdbench.match([scene(2)[1:-1, 1:-1] // 2, scene(77)], photos, **method).rankings
     assert [(hit.image[-5:], hit.good) for hit in copy.hits[:1]] == [("2.png", True)]
     assert [hit.good for hit in copy.hits[1:] + stranger.hits] == [False] * 5
@@ -123,7 +123,7 @@ def test_a_second_query_leaves_the_gallery_alone_but_a_changed_file_is_noticed(p
     ncdbench.match(scene(0), photos)
     with monkeypatch.context() as no_decoding:
         no_decoding.delattr("ncdbench.inputs.images._from_file")
-        assert ncdbench.match(scene(1) // 2, photos).rows()[0]["match"].endswith("1.png")
+        assert not any(row["close"] for row in ncdbench.match(np.zeros((9, 9), np.uint8), photos).rows())
     before = (photos / "2.png").stat()
     PIL.Image.fromarray(scene(50)).save(photos / "2.png")
     os.utime(photos / "2.png", ns=(before.st_atime_ns, before.st_mtime_ns))

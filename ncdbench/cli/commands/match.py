@@ -19,10 +19,11 @@ def match(
     samples: options.Samples = None,
     top: Annotated[int, typer.Option(help="How many matches to list.")] = 5,
     threshold: Annotated[
-        float | None, typer.Option(help="The largest close distance. [default: calibrated]")
+        float | None, typer.Option(help="The largest close distance. [default: the relation decides]")
     ] = None,
 ) -> None:
     """Which original is this a copy of?
 
-    Ranks by patch, or by one other configuration or baseline, and says when nothing is close.
+    Says whether each hit is identical, the same picture, edited, or none of those. With -c or --baseline,
+    that distance ranks the gallery instead.
     """

@@ -12,7 +12,7 @@ class Hit:
     image: str
     distance: float
     good: bool
-    """Of the query's class in `retrieval`; under the threshold in `match`."""
+    """Of the query's class in `retrieval`; close in `match`."""
 
 
 @dataclass

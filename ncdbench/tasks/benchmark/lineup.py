@@ -8,6 +8,7 @@ from ncdbench.components import defaults
 from ncdbench.components.identity import Chosen
 from ncdbench.components.registry import Spec, Specs, as_list
 from ncdbench.distances.base import Distance
+from ncdbench.distances.copies import CopyDistance
 from ncdbench.distances.direct import DIRECT, DirectDistance
 from ncdbench.distances.signature import Samples, SignatureDistance
 from ncdbench.runs.choosing import choose_baselines, choose_distances, require_some
@@ -81,6 +82,7 @@ class Lineup:
         entries += [
             Entry(each, bool(as_list(self.baseline)))
             for each in choose_baselines(bench, self.baseline, "all")
+            if task == "copies" or as_list(self.baseline) or not isinstance(each, CopyDistance)
         ]
         require_some(entries, "method")
         return list({entry.label: entry for entry in entries}.values())

@@ -92,7 +92,7 @@ def benchmark(
             field = {
                 Entrant(each.distance, contest): Standing(
                     each.label,
-                    isinstance(each.distance, BaselineDistance),
+                    type(each.distance) is BaselineDistance,
                     each.command(held.task, folder, shared),
                 )
                 for each in entries[name]

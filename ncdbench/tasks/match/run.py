@@ -1,31 +1,24 @@
 """Which original is this a copy of?"""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Unpack
-
-import numpy as np
 
 from ncdbench.api import Compressor
 from ncdbench.components import defaults
-from ncdbench.components.registry import Specs
-from ncdbench.distances.base import Described, Distance, work_of
+from ncdbench.components.registry import Specs, as_list
+from ncdbench.distances.base import work_of
 from ncdbench.distances.direct import DirectDistance
 from ncdbench.distances.signature import DEFAULT_SAMPLES, Samples, SignatureDistance, checked_samples
-from ncdbench.engine.measurer import Numbers
 from ncdbench.errors import InputError, require
-from ncdbench.inputs.item import Item
 from ncdbench.inputs.sources import Sources, source_list
-from ncdbench.runs.choosing import choose_baselines, choose_distances
+from ncdbench.runs.choosing import choose_baselines, choose_distances, copy_distance
 from ncdbench.runs.options import Options
 from ncdbench.runs.record import Settings, names_of
 from ncdbench.runs.result import Configured
-from ncdbench.runs.scores.rankings import Hit, Ranking
 from ncdbench.runs.workbench import Plan, Workbench
-from ncdbench.tasks.match.calibration import CALIBRATION_IMAGES, calibrated_threshold
-from ncdbench.tasks.match.result import MatchResult
-
-_GALLERY_AT_ONCE = 512
+from ncdbench.tasks.match.ranking import Found, by_distance, by_shortlist
+from ncdbench.tasks.match.result import Match, Matches, MatchResult
 
 
 def match(
@@ -41,70 +34,60 @@ def match(
     threshold: float | None = None,
     **options: Unpack[Options],
 ) -> MatchResult:
-    """For each query, the `top` nearest gallery images, and whether each is close enough for a copy."""
+    """For each query, the `top` nearest gallery images, and how each is related to it."""
     queries, gallery, samples = source_list(queries), source_list(gallery), checked_samples(samples)
     require(top >= 1, "top must be at least 1")
     require(threshold is None or math.isfinite(threshold), "threshold must be a number")
     with Workbench(options) as bench:
         distances = choose_baselines(bench, baseline, default=[])
-        compressors = bench.registry.select(
-            Compressor, compressor, [] if distances else defaults.DIRECT_COMPRESSOR
-        )
+        compressors = bench.registry.select(Compressor, compressor, [])
+        if (as_list(transform) or as_list(concat)) and not (distances or compressors):
+            compressors = bench.registry.select(Compressor, defaults.DIRECT_COMPRESSOR)
         distances += choose_distances(bench, compressors, transform, concat, samples)
         require(
-            len(distances) == 1, "match ranks by one configuration or baseline; `robustness` compares several"
+            len(distances) <= 1, "match ranks by one configuration or baseline; `robustness` compares several"
         )
-        asked, originals = bench.open(queries, distances), bench.open(gallery, distances)
+        copies = copy_distance(bench, *distances)
+        (distance,) = distances = distances or [copies]
+        if distance is copies and copies.previews:
+            bench.loader = copies.previews
+        asked, originals = bench.open(queries, distances), bench.open(gallery, distances, skip_damaged=True)
         if not (asked and originals):
-            raise InputError("match needs at least one query and one gallery image")
+            reasons = [failure.reason for failure in bench.record.failures]
+            raise InputError("\n".join([*reasons, "match needs at least one query and one gallery image"]))
         bench.record.note_flat(asked)
         bench.record.note_padding(distances, asked + originals)
-        distance = distances[0].fitted(originals)
+        distance = distance.fitted(originals)
 
         def steps(result: MatchResult) -> Iterator[None]:
-            values, places = _nearest(distance, distance.describe(asked), originals, top)
+            if distance is copies:
+                nearest = by_shortlist(copies, asked, originals, top)
+            else:
+                nearest = by_distance(distance, copies, asked, originals, top)
             if isinstance(distance, DirectDistance):
                 bench.record.note(distance.blindness([max(asked, key=lambda item: item.size)]))
-            if threshold is None:
-                result.threshold = calibrated_threshold(distance, originals)
-            if not bench.record.succeeded(distance):
+            if not bench.record.succeeded(distance) and distance is not copies:
                 return
-            limit = -math.inf if result.threshold is None else result.threshold
-            for query, row, indices in zip(asked, values.tolist(), places, strict=True):
-                found = [
-                    (originals[at], each)
-                    for at, each in zip(indices, row, strict=True)
-                    if not math.isnan(each)
-                ]
-                hits = [
-                    Hit(item.name, each, each <= limit or item.digest == query.digest) for item, each in found
-                ]
-                result.rankings.append(Ranking(query.name, hits))
-                for item in (query, *(item for item, _ in found)):
+            bench.record.succeeded(copies)
+            for query, found in zip(asked, nearest, strict=True):
+                hits = [_hit(originals[each.place].name, each, threshold) for each in found]
+                result.rankings.append(Matches(query.name, hits))
+                for item in (query, *(originals[each.place] for each in found)):
                     result.thumbnails[item.name] = bench.loader.thumbnail(item)
             yield
 
         result = MatchResult(Configured(*distance.names), len(originals), threshold)
-        pairs = len(asked) * len(originals) + (CALIBRATION_IMAGES**2 if threshold is None else 0)
-        work = work_of([distance], originals, len(asked) + len(originals), pairs)
+        work = work_of([distance], originals, len(asked) + len(originals), len(asked) * len(originals))
         settings: Settings = {"gallery": names_of(gallery), "compressor": compressor, "transform": transform}
         settings |= {"concat": concat, "baseline": baseline}
         settings["samples"] = samples if isinstance(distance, SignatureDistance) else None
         settings |= {"top": top, "threshold": threshold}
-        return bench.run(
-            Plan(result, steps, work, "a smaller gallery, or --baseline phash", queries, settings)
-        )
+        return bench.run(Plan(result, steps, work, "a smaller gallery", queries, settings))
 
 
-def _nearest(
-    distance: Distance, queries: Described, gallery: Sequence[Item], top: int
-) -> tuple[Numbers, np.ndarray]:
-    """The best distances so far and their places in the gallery are all that outlives each part of it."""
-    best, places = np.empty((len(queries.items), 0)), np.empty((len(queries.items), 0), int)
-    for start in range(0, len(gallery), _GALLERY_AT_ONCE):
-        distances = distance.matrix(queries, distance.describe(gallery[start : start + _GALLERY_AT_ONCE]))
-        best = np.hstack([best, distances])
-        places = np.hstack([places, np.broadcast_to(start + np.arange(distances.shape[1]), distances.shape)])
-        order = np.argsort(best, kind="stable")[:, :top]
-        best, places = np.take_along_axis(best, order, 1), np.take_along_axis(places, order, 1)
-    return best, places
+def _hit(name: str, found: Found, threshold: float | None) -> Match:
+    """A threshold overrules the verdict on what is close. It never makes two pictures the same."""
+    relation = found.verdict.relation
+    if threshold is not None and relation != "identical":
+        relation = "none" if found.distance > threshold else "same" if relation == "same" else "edited"
+    return Match(name, found.distance, relation != "none", relation)

@@ -21,6 +21,7 @@ from ncdbench_plugins.compressors.native.range_kernel import (
     Bytes,
     State,
     advance,
+    start,
     target,
 )
 from ncdbench_plugins.compressors.patch.motion_kernel import REACH, blend_row, start_motion
@@ -57,16 +58,36 @@ _NOTHING = np.zeros((0, 0), np.float32)
 
 def code_pixels(state: State, stream: Bytes, image: Plane, taps: Plane, reference: Plane | None) -> float:
     """Measures, writes or reads `image`, and gives its bits. A reference is already aligned with it."""
+    motion = _NOTHING if reference is None else start_motion(image.shape[1])
+    return _code(state, stream, image, taps, reference, motion, _NOTHING)
+
+
+def bits_by_pixel(image: Plane, taps: Plane, reference: Plane | None) -> Plane:
+    """What each pixel costs when the reference may not bend, so that only a true copy helps."""
+    slices = np.empty_like(image)
+    _code(start(MEASURE), np.empty(0, np.uint8), image, taps, reference, _NOTHING, slices)
+    return np.asarray(np.log2(TOTAL / slices))
+
+
+def _code(
+    state: State,
+    stream: Bytes,
+    image: Plane,
+    taps: Plane,
+    reference: Plane | None,
+    motion: Plane,
+    slices: Plane,
+) -> float:
     height, width = image.shape
-    surprise = detail = motion = _NOTHING
+    surprise = detail = _NOTHING
     if reference is not None:
-        surprise, motion = np.empty_like(reference), start_motion(width)
+        surprise = np.empty_like(reference)
         detail = np.empty((height + 2 * REACH, width + 2 * REACH), np.float32)
         _describe(reference, taps, surprise, detail)
     memory = np.empty((width + 2, len(_FIRST_MEMORY)))
     memory[:] = _FIRST_MEMORY
     rows = np.zeros((3, width), np.float32)
-    return _code_rows(state, stream, image, taps, surprise, detail.ravel(), memory, motion, rows)
+    return _code_rows(state, stream, image, taps, surprise, detail.ravel(), memory, motion, rows, slices)
 
 
 @inline
@@ -100,6 +121,7 @@ def _code_rows(
     memory: Memory,
     motion: Plane,
     rows: Plane,
+    slices: Plane,
 ) -> float:
     height, width = image.shape
     mode, paired = state[MODE], len(surprise) > 0
@@ -107,7 +129,7 @@ def _code_rows(
     habits = 1 / 3, 1 / 3, 1 / 3
     bits, chance = 0.0, 1.0
     for row in range(height):
-        if paired:
+        if len(motion):
             blend_row(detail, details, row, motion, blends, doubts)
         for field in range(len(_FIRST_MEMORY)):
             memory[0, field], memory[width + 1, field] = memory[1, field], memory[width, field]
@@ -128,12 +150,14 @@ def _code_rows(
             if mode == READ:
                 image[row, column] = _grey_at(target(state), mixture)
             grey = int(image[row, column])
-            start, darker = _below(grey, mixture)
+            begin, darker = _below(grey, mixture)
             end, no_lighter = _below(grey + 1, mixture)
             if mode != MEASURE:
-                advance(state, stream, start, end)
+                advance(state, stream, begin, end)
+            if len(slices):
+                slices[row, column] = end - begin
             # One logarithm serves for as many pixels as a float can hold the chance of.
-            chance *= (end - start) / TOTAL
+            chance *= (end - begin) / TOTAL
             if chance < 1e-280:
                 bits, chance = bits - math.log2(chance), 1.0
 

@@ -110,12 +110,25 @@ def _swept(first: kernels.Directions, seconds: kernels.Directions) -> Affine:
     return np.concatenate([poses, places[..., None]], axis=3)
 
 
-def _refined(first: View, second: View, starts: list[Affine]) -> list[Warp]:
-    """The warp that the best of these starts leads to, if it is good enough."""
+def best_affine(first: Plane, second: Plane) -> tuple[Affine, float]:
+    """The map from the second image into the first that their views suggest, and their correlation."""
+    ours, theirs = View(first), View(second)
+    (starts,) = _swept(ours.directions(0.5), theirs.directions(kernels.STRIDE)[None])
+    affine, correlation = _best_of(ours, theirs, list(starts))
+    return affine * _to_images(ours, theirs), correlation
+
+
+def _best_of(first: View, second: View, starts: list[Affine]) -> tuple[Affine, float]:
     frames = _QUARTER_TURNS * np.array(first.plane.shape)[:, None] / (*second.plane.shape, 1)
     starts.append(max(frames, key=lambda affine: second.refine(first, affine, 0, _ROUGH_STRIDE)))
     affine = max(starts, key=lambda affine: second.refine(first, affine, _FIRST_STEPS, _ROUGH_STRIDE))
-    if not second.refine(first, affine, _LAST_STEPS, 1) > _WORTH_CODING:
+    return affine, second.refine(first, affine, _LAST_STEPS, 1)
+
+
+def _refined(first: View, second: View, starts: list[Affine]) -> list[Warp]:
+    """The warp that the best of these starts leads to, if it is good enough."""
+    affine, correlation = _best_of(first, second, starts)
+    if not correlation > _WORTH_CODING:
         return []
     for size in _FINER_SIZES:
         if size**2 > 2.5 * min(first.image.size, second.image.size):

@@ -1,0 +1,100 @@
+"""How much of each other two pictures hold, under the best of the ways to align them."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from ncdbench_plugins.copies import lettering
+from ncdbench_plugins.copies.alignment import Alignment, Map, mapped
+from ncdbench_plugins.copies.overlay import CORNERS, Overlay, area, from_pixels
+from ncdbench_plugins.copies.planes import Plane, cells, detail_of, resized, within
+from ncdbench_plugins.copies.savings import Savings, savings
+
+_ROUGH_PIXELS, _PHOTOGRAPH_PIXELS, TEXT_PIXELS = 12_000, 30_000, 500_000
+_FEWEST_BITS = 100
+_ENOUGH_OF_A_PHOTOGRAPH, _ENOUGH_OF_LINE_ART = 0.42, 0.82
+"""Forms, slides and screenshots share much of their lettering with others of their kind."""
+_WORTH_READING = 0.7
+"""Line art that correlates less than this when small cannot share enough at its full size."""
+_SAME_PLACE = 0.02
+_FULL_STRENGTH = 0.3
+
+
+class Sharing(NamedTuple):
+    overlay: Overlay
+    shares: list[float]
+    """Of the inner picture's detail bits, and of the outer's."""
+    enough: float
+    negated: bool
+    line_art: bool
+
+    @property
+    def margin(self) -> float:
+        return max(self.shares) - self.enough
+
+
+def best_sharing(first: Plane, second: Plane, alignments: Iterable[Alignment]) -> Sharing | None:
+    """The first that makes them copies, or else the nearest to that."""
+    found: list[Sharing] = []
+    tried: list[Plane] = []
+    for guess, negated in alignments:
+        overlay = Overlay.of(first, ~second if negated else second, guess)
+        if not (overlay and (overlay := overlay.refined(_ROUGH_PIXELS))):
+            continue
+        corners = mapped(np.linalg.inv(overlay.map) if overlay.swapped else overlay.map, CORNERS)
+        if any(abs(corners - each).max() < _SAME_PLACE for each in tried):
+            continue
+        if overlay := overlay.refined(_PHOTOGRAPH_PIXELS):
+            tried.append(corners)
+            found.append(_sharing(overlay, negated))
+            if found[-1].margin >= 0:
+                break
+    return max(found, key=lambda each: each.margin, default=None)
+
+
+def _sharing(overlay: Overlay, negated: bool) -> Sharing:
+    view = overlay.render(_PHOTOGRAPH_PIXELS)
+    ours, theirs = view.details
+    drawn = lettering.drawn(view)
+    if line_art := drawn > lettering.OF_LINE_ART:
+        for pixels in (4 * _PHOTOGRAPH_PIXELS, TEXT_PIXELS):
+            if view.likeness < _WORTH_READING:
+                return Sharing(overlay, [max(0.0, view.likeness) / 2] * 2, _ENOUGH_OF_LINE_ART, negated, True)
+            overlay = overlay.refined(pixels, good_enough=0.99) or overlay
+            view = overlay.render(pixels)
+        ours, theirs = (lettering.marks(each) * view.shared for each in (view.inner, view.outer))
+    inner, outer = savings(ours, theirs, line_art)
+    shares = [
+        _share(inner, view.to_inner) * _covered(overlay.inner, overlay.inner_part),
+        _share(outer, overlay.map @ view.to_inner) * _covered(overlay.outer, overlay.outer_part),
+    ]
+    enough = np.interp(
+        drawn,
+        (lettering.OF_PHOTOGRAPHS, lettering.OF_LINE_ART),
+        (_ENOUGH_OF_A_PHOTOGRAPH, _ENOUGH_OF_LINE_ART),
+    )
+    return Sharing(overlay, shares, float(enough), negated, line_art)
+
+
+def _share(cost: Savings, to_picture: Map) -> float:
+    weights = _centrality(mapped(to_picture, cost.places))
+    return float(cost.saved @ weights / (cost.detail @ weights)) if cost.saved.sum() > _FEWEST_BITS else 0.0
+
+
+def _centrality(places: Plane) -> Plane:
+    """A weight that falls almost to nothing at the frame, where bars, menus and borders are."""
+    return np.asarray(np.sin(np.pi * places.clip(0.01, 0.99)).prod(-1))
+
+
+def _covered(grey: Plane, part: Plane) -> float:
+    """The share of a picture's detail that lies in a part of it."""
+    if area(part) > 0.98:
+        return 1.0
+    strength = cells(np.square(detail_of(within(grey, _PHOTOGRAPH_PIXELS)))).clip(1e-6, _FULL_STRENGTH)
+    places = mapped(from_pixels(strength.shape), np.argwhere(strength)[:, ::-1])
+    inside = np.zeros(np.multiply(strength.shape, 4), np.float32)
+    cv2.fillConvexPoly(inside, np.rint(part * inside.shape[::-1] - 0.5).astype(np.int32), (1,))
+    weights = strength.ravel() * _centrality(places)
+    return float(np.average(resized(inside, strength.shape).ravel(), weights=weights))
