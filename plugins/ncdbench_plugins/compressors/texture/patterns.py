@@ -14,7 +14,7 @@ from ncdbench.api import Image
 from ncdbench_plugins.compressors.texture.sample_kernel import Floats
 from ncdbench_plugins.compressors.texture.sites import (
     AROUND,
-    BANDS,
+    LEVELS_A_BAND,
     CENTRE,
     INNER,
     OUTER,
@@ -40,7 +40,7 @@ _TRIPLES = (
     ("even", "outward", "relief"),
     ("agreement", "coherence", "behind_far"),
 )
-COLUMNS = len(BANDS) * len(_TRIPLES) + 4
+COLUMNS = len(LEVELS_A_BAND) * len(_TRIPLES) + 4
 """Each band's triples; then contrast, colour, and the change of colour in two bands."""
 
 _FLOOR = 1
@@ -54,7 +54,7 @@ def patterns(image: Image, size: int) -> Image:
         steepness = np.sqrt(band.uphill**2 + band.sideways**2) + _FLOOR
         traits = _shape_traits(band, steepness) | _slope_traits(band, steepness)
         columns += [(traits[a] * _GRADES + traits[b]) * _GRADES + traits[c] for a, b, c in _TRIPLES]
-        contrasts.append((steepness[RINGS].mean(axis=0) / band.tone[CENTRE])[number :: len(BANDS)])
+        contrasts.append((steepness[RINGS].mean(axis=0) / band.tone[CENTRE])[number :: len(LEVELS_A_BAND)])
         colours.append(band.colour)
     columns.append(_graded(np.log(np.concatenate(contrasts)), -5.5, -1.5, 12))
     return np.stack([*columns, *_colour_patterns(*colours[-2:])], axis=1)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,11 +10,11 @@ import PIL.Image
 from numpy.typing import NDArray
 
 from ncdbench.api import Image
-from ncdbench_plugins.compressors.texture.sample_kernel import Floats, Points, sample, with_slopes
+from ncdbench_plugins.compressors.texture.sample_kernel import Floats, sample, sample_facing_uphill, with_slopes
 
 SITES = 3072
-BANDS = (0,), (1, 2, 3), (4, 5, 6)
-"""The pyramid levels that share each band's sites. Each level has half the pixels of the one before."""
+LEVELS_A_BAND = 1, 3, 3
+"""How many pyramid levels share each band's sites. Each level has half the pixels of the one before."""
 _COLOUR_LEVELS = 2, 4
 """For the last two bands. Cameras and JPEG keep little colour at the finest scale."""
 
@@ -23,13 +24,13 @@ AROUND = np.exp(2j * np.pi * np.arange(8) / 8).astype(np.complex64)
 _OFFSETS = np.concatenate([1.7 * AROUND, 4 * AROUND, [0]]).astype(np.complex64)
 _COLOUR_OFFSETS = _OFFSETS[[0, 4, CENTRE]]
 
-_TONES = np.rint(4096 * np.sqrt(np.arange(256) + 4)).astype(np.int32)
+_TONES = np.rint(4096 * np.sqrt(np.arange(256) + 4)).astype(int).tolist()
 """A square root evens out contrast between light and shade. Whole numbers keep a flat area exactly flat."""
 _LONGEST_ASPECT = 16
 
-# A golden-ratio lattice on the unit square is even, but has no period for a weave to fall in step with.
-_ACROSS = (np.arange(SITES) * (math.sqrt(5) - 1) / 2 % 1).astype(np.float32)
-_DOWN = ((np.arange(SITES) + 0.5) / SITES).astype(np.float32)
+_GOLDEN = (math.sqrt(5) - 1) / 2
+_SITES = (np.arange(SITES) * _GOLDEN % 1 + 1j * (np.arange(SITES) + 0.5) / SITES).astype(np.complex64)
+"""A golden-ratio lattice on the unit square is even, but has no period for a weave to fall in step with."""
 
 
 class Band(NamedTuple):
@@ -46,44 +47,34 @@ class Band(NamedTuple):
 def read_bands(image: Image, size: int) -> Iterator[Band]:
     picture = PIL.Image.fromarray(image)
     shapes = _level_shapes(picture, size)
-    tones = _TONES.take(np.asarray(_roughly(picture, shapes[0]).convert("L")))
-    greys = [with_slopes(level) for level in _pyramid(PIL.Image.fromarray(tones), shapes)]
-    colours: list[Floats | None] = [None] * len(BANDS)
+    greys = _pyramid(_roughly(picture, shapes[0]).convert("L").point(_TONES, "I"), shapes)
+    colours: list[Image | None] = [None] * len(LEVELS_A_BAND)
     if image.ndim == 3:
         shapes = [shapes[level] for level in _COLOUR_LEVELS]
-        pyramid = _pyramid(_roughly(picture, shapes[0]), shapes)
-        colours[-len(shapes) :] = [_TONES.take(level).astype(np.float32) for level in pyramid]
-    for levels, colour in zip(BANDS, colours, strict=True):
-        yield _band([greys[level] for level in levels], colour)
+        colours[-len(shapes) :] = _pyramid(_roughly(picture, shapes[0]), shapes)
+    for levels, colour in zip(LEVELS_A_BAND, colours, strict=True):
+        yield _band(list(islice(greys, levels)), colour)
 
 
-def _band(greys: Sequence[Floats], colour: Floats | None) -> Band:
-    samples = np.empty((3, len(_OFFSETS), SITES), np.float32)
-    turns = np.ones(SITES, np.complex64)
+def _band(greys: Sequence[NDArray[np.int32]], colour: Image | None) -> Band:
+    sites = np.concatenate([_SITES[number :: len(greys)] for number in range(len(greys))])
+    samples, turns = np.empty((3, len(_OFFSETS), SITES), np.float32), np.ones(SITES, np.complex64)
     for number, grey in enumerate(greys):
-        share = slice(number, None, len(greys))
-        sites = _sites(grey, share)
-        _, (across,), (down,) = sample(grey, sites, sites, _OFFSETS[CENTRE:])
-        slope = across + 1j * down
-        np.divide(slope, abs(slope), out=turns[share], where=slope != 0)
-        samples[..., share] = sample(grey, sites, turns[share].copy(), _OFFSETS)
-    tone, across, down = samples
-    cos, sin = turns.real.copy(), turns.imag.copy()
-    if colour is not None:
-        colour = sample(colour, _sites(colour, slice(None)), turns, _COLOUR_OFFSETS)
-    return Band(tone, across * cos + down * sin, down * cos - across * sin, colour)
-
-
-def _sites(level: Floats, share: slice) -> Points:
-    height, width, _ = level.shape
-    return np.asarray(_ACROSS[share] * (width - 1) + 1j * _DOWN[share] * (height - 1), np.complex64)
+        start, end = (SITES * each // len(greys) for each in (number, number + 1))
+        sample_facing_uphill(with_slopes(grey), sites, turns, _OFFSETS, start, end, samples)
+    tone, uphill, sideways = samples
+    if colour is None:
+        return Band(tone, uphill, sideways, None)
+    colours = np.empty((3, len(_COLOUR_OFFSETS), SITES), np.float32)
+    sample(np.array(_TONES, np.float32).take(colour), sites, turns, _COLOUR_OFFSETS, 0, SITES, colours)
+    return Band(tone, uphill, sideways, colours)
 
 
 def _level_shapes(picture: PIL.Image.Image, size: int) -> list[tuple[int, int]]:
     """Widths and heights, from about `size` squared pixels in the picture's proportions."""
     stretch = math.sqrt(min(max(picture.width / picture.height, 1 / _LONGEST_ASPECT), _LONGEST_ASPECT))
     width, height = (size * stretch, size / stretch) if size else picture.size
-    scales = (2 ** (-level / 2) for level in range(BANDS[-1][-1] + 1))
+    scales = (2 ** (-level / 2) for level in range(sum(LEVELS_A_BAND)))
     return [(max(2, round(width * scale)), max(2, round(height * scale))) for scale in scales]
 
 
