@@ -4,7 +4,6 @@ Every trait is a ratio of samples in a frame that turns with the image, so neith
 changes it. A trait's range is about its 5th to 95th percentile on the tuning images of docs/texture.md.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,9 @@ from numpy.typing import NDArray
 from ncdbench.api import Image
 from ncdbench_plugins.compressors.texture.sample_kernel import Floats
 from ncdbench_plugins.compressors.texture.sites import (
+    AHEAD,
     AROUND,
+    BEHIND,
     LEVELS_A_BAND,
     CENTRE,
     INNER,
@@ -26,7 +27,7 @@ from ncdbench_plugins.compressors.texture.sites import (
 
 Grades = NDArray[np.uint8]
 
-_GRADES = 6
+_GRADES, _CONTRASTS = 6, 12
 ALPHABET = _GRADES**3
 _TRIPLES = (
     ("hollow", "fall", "behind_far"),
@@ -40,80 +41,94 @@ _TRIPLES = (
     ("even", "outward", "relief"),
     ("agreement", "coherence", "behind_far"),
 )
-COLUMNS = len(LEVELS_A_BAND) * len(_TRIPLES) + 4
-"""Each band's triples; then contrast, colour, and the change of colour in two bands."""
+_BANDS = len(LEVELS_A_BAND)
+COLUMNS = _BANDS * len(_TRIPLES) + 3
+"""Each band's triples; then the change of colour in two bands; then contrast and tint."""
 
 _FLOOR = 1
 """Keeps a flat area's ratios finite. It is under a hundredth of a grey level."""
-_FRONT, _BACK = 0, 4
 
 
 def patterns(image: Image, size: int) -> Image:
-    columns, contrasts, colours = [], [], []
+    """A row for each site."""
+    shapes, changes, overall = [], [], np.empty(SITES, np.uint8)
     for number, band in enumerate(read_bands(image, size)):
         steepness = np.sqrt(band.uphill**2 + band.sideways**2) + _FLOOR
-        traits = _shape_traits(band, steepness) | _slope_traits(band, steepness)
-        columns += [(traits[a] * _GRADES + traits[b]) * _GRADES + traits[c] for a, b, c in _TRIPLES]
-        contrasts.append((steepness[RINGS].mean(axis=0) / band.tone[CENTRE])[number :: len(LEVELS_A_BAND)])
-        colours.append(band.colour)
-    columns.append(_graded(np.log(np.concatenate(contrasts)), -5.5, -1.5, 12))
-    return np.stack([*columns, *_colour_patterns(*colours[-2:])], axis=1)
+        typical = _mean(steepness[RINGS])
+        traits = _tone_traits(band.tone, typical) | _slope_traits(band, steepness, typical)
+        shapes += [(traits[a] * _GRADES + traits[b]) * _GRADES + traits[c] for a, b, c in _TRIPLES]
+        if number > 0:
+            changes.append(_colour_change(band.colour))
+        # Lighting moves contrast and tint most, so they share one column and count for little.
+        if number < _BANDS - 1:
+            whole = _graded(np.log(typical / band.tone[CENTRE]), -5.5, -1.5, _CONTRASTS)
+        else:
+            whole = _CONTRASTS + _tint(band.colour)
+        overall[number::_BANDS] = whole[::_BANDS]
+    return np.stack(np.broadcast_arrays(*shapes, *changes, overall), axis=1)
 
 
-def _shape_traits(band: Band, steepness: Floats) -> dict[str, Grades]:
+def _tone_traits(tone: Floats, typical: Floats) -> dict[str, Grades]:
     """From the heights of the two rings above the centre."""
-    inner, outer = band.tone[INNER] - band.tone[CENTRE], band.tone[OUTER] - band.tone[CENTRE]
-    near, far = abs(inner).mean(axis=0) + _FLOOR, abs(outer).mean(axis=0) + _FLOOR
+    inner, outer = tone[INNER] - tone[CENTRE], tone[OUTER] - tone[CENTRE]
+    near, far = _mean(abs(inner)) + _FLOOR, _mean(abs(outer)) + _FLOOR
     return {
-        "rise": _graded(inner[_FRONT] / near, -1, 2.7),
-        "fall": _graded(inner[_BACK] / near, -2.8, 1),
-        "lopsided": _graded(abs(inner[:_BACK] - inner[_BACK:]).mean(axis=0) / near, 0.5, 1.99),
-        "hollow": _graded(outer.mean(axis=0) / far, -0.995, 0.995),
+        "rise": _graded(inner[AHEAD] / near, -1, 2.7),
+        "fall": _graded(inner[BEHIND] / near, -2.8, 1),
+        "lopsided": _graded(_mean(abs(inner[:BEHIND] - inner[BEHIND:])) / near, 0.5, 1.99),
+        "hollow": _graded(_mean(outer) / far, -0.995, 0.995),
         "tilt": _graded((outer[1] + outer[7] - outer[3] - outer[5]) / far, -3.2, 4.8),
-        "rough": _graded(abs(outer - np.roll(outer, 1, axis=0)).mean(axis=0) / far, 0.5, 1.7),
-        "relief": _graded(_balance(near, steepness[RINGS].mean(axis=0)), -0.4, 0.35),
+        "rough": _graded(_mean(abs(outer - np.roll(outer, 1, axis=0))) / far, 0.5, 1.7),
+        "relief": _graded(_balance(near, typical), -0.4, 0.35),
     }
 
 
-def _slope_traits(band: Band, steepness: Floats) -> dict[str, Grades]:
+def _slope_traits(band: Band, steepness: Floats, typical: Floats) -> dict[str, Grades]:
     """From the slopes on the two rings: where they point, and how steep they are."""
     uphill, sideways, steep = band.uphill[RINGS], band.sideways[RINGS], steepness[RINGS]
-    near, far = steep[INNER].mean(axis=0), steep[OUTER].mean(axis=0)
-    mean = (near + far) / 2
+    near, far = _mean(steep[INNER]), _mean(steep[OUTER])
     cosine = uphill / steep
     # With its angle doubled, a slope adds to its opposite: the two sides of a stripe.
-    doubled_along = (2 * uphill * cosine - steep).mean(axis=0)
-    doubled_across = (2 * sideways * cosine).mean(axis=0)
-    outward = (uphill[OUTER] * AROUND.real[:, None] + sideways[OUTER] * AROUND.imag[:, None]).mean(axis=0)
+    doubled_along, doubled_across = 2 * _mean(uphill * cosine) - typical, 2 * _mean(sideways * cosine)
+    outward = _mean(uphill[OUTER] * AROUND.real[:, None] + sideways[OUTER] * AROUND.imag[:, None])
     return {
-        "behind": _graded(cosine[INNER][_BACK], -0.99, 0.99),
-        "behind_far": _graded(cosine[OUTER][_BACK], -0.99, 0.99),
-        "agreement": _graded(uphill[INNER].mean(axis=0) / near, -0.4, 0.96),
-        "parallel": _graded((cosine[OUTER] ** 2).mean(axis=0), 0.28, 0.86),
-        "coherence": _graded(np.sqrt(doubled_along**2 + doubled_across**2) / mean, 0.1, 0.9),
+        "behind": _graded(cosine[INNER][BEHIND], -0.99, 0.99),
+        "behind_far": _graded(cosine[OUTER][BEHIND], -0.99, 0.99),
+        "agreement": _graded(_mean(uphill[INNER]) / near, -0.4, 0.96),
+        "parallel": _graded(_mean(cosine[OUTER] ** 2), 0.28, 0.86),
+        "coherence": _graded(np.sqrt(doubled_along**2 + doubled_across**2) / typical, 0.1, 0.9),
         "outward": _graded(outward / far, -0.65, 0.65),
-        "even": _graded(mean / steep.max(axis=0), 0.25, 0.6),
+        "even": _graded(typical / steep.max(axis=0), 0.25, 0.6),
         "steeper_inside": _graded(_balance(near, far), -0.45, 0.3),
-        "steeper_ahead": _graded(_balance(steep[OUTER][_FRONT], steepness[CENTRE]), -0.8, 0.8),
-        "busy": _graded(_balance(mean, mean.mean()), -0.55, 0.3),
+        "steeper_ahead": _graded(_balance(steep[OUTER][AHEAD], steepness[CENTRE]), -0.8, 0.8),
+        "busy": _graded(_balance(typical, _mean(typical)), -0.55, 0.3),
     }
 
 
-def _colour_patterns(*bands: Floats | None) -> Iterator[Grades]:
-    """How colour changes as the tone rises, in each band; then the colour itself. Grey has neither."""
-    for colour in bands:
-        red, green, blue = np.ones((3, 3, SITES), np.float32) if colour is None else colour
-        opponents = np.array([red - green, (red + green) / 2 - blue, (red + green + blue) / 3])
-        ahead, behind, centre = opponents.transpose(1, 0, 2)
-        change = ahead - behind
-        redder, yellower, _ = change / (abs(change).sum(axis=0) + _FLOOR)
-        chroma = abs(change[:2]).sum(axis=0) + _FLOOR
-        strength = _graded(_balance(chroma, chroma.mean()), -0.3, 0.2, 3)
-        yield (_graded(redder, -0.3, 0.3, 8) * 8 + _graded(yellower, -0.3, 0.3, 8)) * 3 + strength
-    tint = centre[:2] / centre[2]
+def _colour_change(colour: Floats) -> Grades:
+    """How much redder and yellower it gets as it gets lighter."""
+    change = _opponents(colour[:, 0] - colour[:, 1])
+    redder, yellower = _graded(change[:2] / (abs(change).sum(axis=0) + _FLOOR), -0.3, 0.3, 8)
+    amount = abs(change[:2]).sum(axis=0) + _FLOOR
+    return (redder * 8 + yellower) * 3 + _graded(_balance(amount, _mean(amount)), -0.3, 0.2, 3)
+
+
+def _tint(colour: Floats) -> Grades:
+    opponents = _opponents(colour[:, 2])
+    tint = opponents[:2] / opponents[2]
     # Most colours are pale, so the grades are finest near grey.
     redness, yellowness = _graded(np.sign(tint) * np.sqrt(abs(tint)), -0.4, 0.4, 14)
-    yield redness * 14 + yellowness
+    return np.asarray(redness * 14 + yellowness)
+
+
+def _opponents(colour: Floats) -> Floats:
+    red, green, blue = colour
+    return np.array([red - green, (red + green) / 2 - blue, (red + green + blue) / 3])
+
+
+def _mean(rows: Floats) -> Any:
+    """On arrays this small, `np.mean` spends as long checking as adding."""
+    return np.add.reduce(rows) / len(rows)
 
 
 def _balance(first: Floats, second: Any) -> Floats:
@@ -123,4 +138,5 @@ def _balance(first: Floats, second: Any) -> Floats:
 
 def _graded(values: Floats, low: float, high: float, grades: int = _GRADES) -> Grades:
     """The first grade is below `low`, the last is above `high`, and the rest are equal steps between."""
-    return ((values - low) * ((grades - 2) / (high - low)) + 1).clip(0, grades - 1).astype(np.uint8)
+    steps = (values - low) * ((grades - 2) / (high - low)) + 1
+    return np.asarray(np.minimum(np.maximum(steps, 0), grades - 1), np.uint8)

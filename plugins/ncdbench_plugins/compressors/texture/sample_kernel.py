@@ -22,7 +22,9 @@ def _mirrored(fraction: np.float32, move: np.float32, length: int) -> tuple[np.i
 
 
 @kernel
-def sample(picture: Floats, sites: Points, turns: Points, offsets: Points, start: int, end: int, values: Floats) -> None:
+def sample(
+    picture: Floats, sites: Points, turns: Points, offsets: Points, start: int, end: int, values: Floats
+) -> None:
     """Fills `values[channel, offset, start:end]`, bilinearly, from each site moved by `turn * offset` pixels."""
     height, width, _ = picture.shape
     flat, right, below = picture.ravel(), np.uint64(CHANNELS), np.uint64(CHANNELS * width)
@@ -46,7 +48,9 @@ def sample(picture: Floats, sites: Points, turns: Points, offsets: Points, start
 
 
 @kernel
-def sample_facing_uphill(picture: Floats, sites: Points, turns: Points, offsets: Points, start: int, end: int, values: Floats) -> None:
+def sample_facing_uphill(
+    picture: Floats, sites: Points, turns: Points, offsets: Points, start: int, end: int, values: Floats
+) -> None:
     """`sample` of a picture `with_slopes`. It sets `turns` to face uphill, and gives slopes in that frame."""
     sample(picture, sites, turns, np.zeros(1, np.complex64), start, end, values)
     for site in range(start, end):

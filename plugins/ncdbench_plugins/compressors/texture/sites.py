@@ -10,7 +10,12 @@ import PIL.Image
 from numpy.typing import NDArray
 
 from ncdbench.api import Image
-from ncdbench_plugins.compressors.texture.sample_kernel import Floats, sample, sample_facing_uphill, with_slopes
+from ncdbench_plugins.compressors.texture.sample_kernel import (
+    Floats,
+    sample,
+    sample_facing_uphill,
+    with_slopes,
+)
 
 SITES = 3072
 LEVELS_A_BAND = 1, 3, 3
@@ -19,10 +24,11 @@ _COLOUR_LEVELS = 2, 4
 """For the last two bands. Cameras and JPEG keep little colour at the finest scale."""
 
 INNER, OUTER, RINGS, CENTRE = slice(0, 8), slice(8, 16), slice(0, 16), 16
-"""Where a site's samples are. Each ring starts uphill, and goes round by `AROUND`."""
+"""Where a site's samples are. Each ring starts ahead, which is uphill, and goes round by `AROUND`."""
+AHEAD, BEHIND = 0, 4
 AROUND = np.exp(2j * np.pi * np.arange(8) / 8).astype(np.complex64)
 _OFFSETS = np.concatenate([1.7 * AROUND, 4 * AROUND, [0]]).astype(np.complex64)
-_COLOUR_OFFSETS = _OFFSETS[[0, 4, CENTRE]]
+_COLOUR_OFFSETS = _OFFSETS[[AHEAD, BEHIND, CENTRE]]
 
 _TONES = np.rint(4096 * np.sqrt(np.arange(256) + 4)).astype(int).tolist()
 """A square root evens out contrast between light and shade. Whole numbers keep a flat area exactly flat."""
@@ -40,8 +46,8 @@ class Band(NamedTuple):
     uphill: Floats
     """The slope at a sample, in the direction of the slope at the centre."""
     sideways: Floats
-    colour: Floats | None
-    """Red, green and blue, each uphill, downhill and at the centre."""
+    colour: Floats
+    """Red, green and blue, each ahead, behind and at the centre. Without colour, one grey stands for all sites."""
 
 
 def read_bands(image: Image, size: int) -> Iterator[Band]:
@@ -64,7 +70,7 @@ def _band(greys: Sequence[NDArray[np.int32]], colour: Image | None) -> Band:
         sample_facing_uphill(with_slopes(grey), sites, turns, _OFFSETS, start, end, samples)
     tone, uphill, sideways = samples
     if colour is None:
-        return Band(tone, uphill, sideways, None)
+        return Band(tone, uphill, sideways, np.ones((3, len(_COLOUR_OFFSETS), 1), np.float32))
     colours = np.empty((3, len(_COLOUR_OFFSETS), SITES), np.float32)
     sample(np.array(_TONES, np.float32).take(colour), sites, turns, _COLOUR_OFFSETS, 0, SITES, colours)
     return Band(tone, uphill, sideways, colours)
