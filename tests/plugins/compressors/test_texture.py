@@ -166,6 +166,13 @@ def test_flat_images_are_alike_whatever_their_size_and_grey():
     assert all(np.array_equal(first, other) for other in others)
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("side", [3, 28, 224, 500])
+def test_hard_edges_between_black_and_white_give_no_invalid_arithmetic(side):
+    dots = 255 * np.random.default_rng(0).integers(0, 2, (side, side, 3), np.uint8)
+    assert all(TEXTURE.prepare(image).max() < ALPHABET for image in (dots, dots[..., 0]))
+
+
 def test_every_layout_gives_one_distance():
     pair = [material("sand", 0), material("grain", 0)[:100]]
     layouts = ["sequence", "horizontal", "vertical", "interleave"]

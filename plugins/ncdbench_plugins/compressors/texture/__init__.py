@@ -36,6 +36,9 @@ class Texture(TableCompressor):
     def seconds(self, pixels: int) -> float:
         return 5e-3 + pixels * (2e-9 if self.size else 5e-8)
 
+    def minds_shape(self) -> bool:
+        return False
+
     def table(self, image: Image) -> NDArray[np.uint16]:
         from ncdbench_plugins.compressors.texture import codec
 

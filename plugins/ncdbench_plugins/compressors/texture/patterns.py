@@ -15,6 +15,7 @@ from ncdbench_plugins.compressors.texture.sites import (
     AHEAD,
     AROUND,
     BEHIND,
+    BLACK,
     LEVELS_A_BAND,
     CENTRE,
     INNER,
@@ -61,7 +62,8 @@ def patterns(image: Image, size: int) -> Image:
             changes.append(_colour_change(band.colour))
         # Lighting moves contrast and tint most, so they share one column and count for little.
         if number < _BANDS - 1:
-            whole = _graded(np.log(typical / band.tone[CENTRE]), -5.5, -1.5, _CONTRASTS)
+            # Resampling overshoots at a hard edge, to below black.
+            whole = _graded(np.log(typical / np.maximum(band.tone[CENTRE], BLACK)), -5.5, -1.5, _CONTRASTS)
         else:
             whole = _CONTRASTS + _tint(band.colour)
         overall[number::_BANDS] = whole[::_BANDS]

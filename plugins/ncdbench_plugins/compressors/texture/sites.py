@@ -32,6 +32,7 @@ _COLOUR_OFFSETS = _OFFSETS[[AHEAD, BEHIND, CENTRE]]
 
 _TONES = np.rint(4096 * np.sqrt(np.arange(256) + 4)).astype(int).tolist()
 """A square root evens out contrast between light and shade. Whole numbers keep a flat area exactly flat."""
+BLACK = _TONES[0]
 _LONGEST_ASPECT = 16
 
 _GOLDEN = (math.sqrt(5) - 1) / 2
