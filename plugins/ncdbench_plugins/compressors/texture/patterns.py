@@ -16,9 +16,9 @@ from ncdbench_plugins.compressors.texture.sites import (
     AROUND,
     BEHIND,
     BLACK,
-    LEVELS_A_BAND,
     CENTRE,
     INNER,
+    LEVELS_A_BAND,
     OUTER,
     RINGS,
     SITES,
@@ -112,7 +112,8 @@ def _colour_change(colour: Floats) -> Grades:
     change = _opponents(colour[:, 0] - colour[:, 1])
     redder, yellower = _graded(change[:2] / (abs(change).sum(axis=0) + _FLOOR), -0.3, 0.3, 8)
     amount = abs(change[:2]).sum(axis=0) + _FLOOR
-    return (redder * 8 + yellower) * 3 + _graded(_balance(amount, _mean(amount)), -0.3, 0.2, 3)
+    strength = _graded(_balance(amount, _mean(amount)), -0.3, 0.2, 3)
+    return np.asarray((redder * 8 + yellower) * 3 + strength)
 
 
 def _tint(colour: Floats) -> Grades:

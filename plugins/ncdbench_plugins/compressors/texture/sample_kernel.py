@@ -25,7 +25,7 @@ def _mirrored(fraction: np.float32, move: np.float32, length: int) -> tuple[np.i
 def sample(
     picture: Floats, sites: Points, turns: Points, offsets: Points, start: int, end: int, values: Floats
 ) -> None:
-    """Fills `values[channel, offset, start:end]`, bilinearly, from each site moved by `turn * offset` pixels."""
+    """Fills `values[channel, offset, start:end]`, bilinearly, at `turn * offset` pixels from each site."""
     height, width, _ = picture.shape
     flat, right, below = picture.ravel(), np.uint64(CHANNELS), np.uint64(CHANNELS * width)
     sites, turns = sites[start:end], turns[start:end]

@@ -48,7 +48,7 @@ class Band(NamedTuple):
     """The slope at a sample, in the direction of the slope at the centre."""
     sideways: Floats
     colour: Floats
-    """Red, green and blue, each ahead, behind and at the centre. Without colour, one grey stands for all sites."""
+    """Red, green and blue, each ahead, behind and at the centre. Without colour, one grey stands for all."""
 
 
 def read_bands(image: Image, size: int) -> Iterator[Band]:
