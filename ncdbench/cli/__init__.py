@@ -1,18 +1,17 @@
 """The `ncdbench` command. Nothing heavy is imported until a command runs."""
 
-import io
 import logging
 import os
 import pkgutil
 import sys
 from collections.abc import Iterator
 from importlib import import_module
-from typing import Annotated, cast
+from typing import Annotated
 
 import typer
 
 from ncdbench import __version__
-from ncdbench.cli import commands
+from ncdbench.cli import commands, standard_output
 from ncdbench.cli.console import say
 from ncdbench.errors import NcdbenchError, SpecError
 
@@ -58,12 +57,15 @@ def _spread(words: list[str]) -> Iterator[str]:
 def main() -> None:
     # This process does little arithmetic, and BLAS threads that spin would take cores from the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # A name that the terminal cannot show must not cost the result.
-    cast(io.TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
+    standard_output.guard()
     for decoder in ("imagecodecs", "tifffile"):  # They warn of harmless things; real faults raise.
         logging.getLogger(decoder).setLevel(logging.CRITICAL)
     try:
-        app(list(_spread(sys.argv[1:])), prog_name="ncdbench")
+        try:
+            app(list(_spread(sys.argv[1:])), prog_name="ncdbench")
+        except SystemExit:
+            standard_output.check()
+            raise
     except NcdbenchError as error:
         for line in str(error).splitlines():
             say("error", line)

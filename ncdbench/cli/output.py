@@ -8,8 +8,10 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
+from ncdbench.cli import standard_output
 from ncdbench.cli.console import messages, say
 from ncdbench.errors import NcdbenchError, SpecError, require
+from ncdbench.inputs import pages
 from ncdbench.reports.formats import PICTURES
 from ncdbench.reports.terminal import Printer
 from ncdbench.reports.text import duration, printable
@@ -30,7 +32,9 @@ class Delivery(Listener):
         require(
             not plot or any(self._targets.values()), "--plot needs a picture to write, such as -o plot.png"
         )
-        self._printer = Printer(Console(highlight=False))
+        self._output = sys.stdout
+        self._printer = Printer(Console(file=self._output, highlight=False))
+        standard_output.divert_prints()
         self._bar = Progress(
             TextColumn("{task.description}", markup=False),
             BarColumn(),
@@ -52,7 +56,7 @@ class Delivery(Listener):
     def begun(self, result: Result) -> None:
         for target in self._targets:
             result.require_format(target.suffix.lower())
-        inputs = (Path(each.name).resolve() for each in result.provenance.inputs)
+        inputs = (Path(pages.split(each.name)[0]).resolve() for each in result.provenance.inputs)
         if self._targets and (both := {target.resolve() for target in self._targets}.intersection(inputs)):
             raise SpecError(f"-o would overwrite {both.pop()}, which is one of the input images")
 
@@ -75,6 +79,8 @@ class Delivery(Listener):
         if self._format == "table" and (preview := result.preview()):
             self.hide_progress()
             self._printer.update(preview)
+            if not self._targets:
+                standard_output.check()
         if (standings := result.standings()) and standings != self._standings:
             self.hide_progress()
             say("so far", standings)
@@ -85,12 +91,12 @@ class Delivery(Listener):
         if self._format == "table":
             self._printer.finish(result.document())
         else:
-            sys.stdout.buffer.write(result.render(self._format, self._totals).encode())
-            sys.stdout.buffer.flush()
+            self._output.buffer.write(result.render(self._format, self._totals).encode())
+            self._output.buffer.flush()
         if self._format in ("csv", "json"):
             for note in result.notes:
                 say("note", note)
-        if self._format != "table" or not sys.stdout.isatty():
+        if self._format != "table" or not self._output.isatty():
             for failure in result.failures:
                 say("failed", f"{failure.method}: {failure.reason}")
 

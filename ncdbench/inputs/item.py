@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ncdbench.api import Image, Shape
 from ncdbench.errors import InputError
+from ncdbench.inputs.images import exact_digest
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -25,14 +26,15 @@ class Item:
     """Set once `array` gives what a method prepared. The digest and shape stay the original's."""
     source: Any = None
     """What it was read from, if it was."""
+    remarks: tuple[str, ...] = ()
+    """What its file holds that it does not."""
 
     @classmethod
-    def of(cls, name: str, image: Image) -> "Item":
+    def of(cls, name: str, image: Image, remarks: tuple[str, ...] = ()) -> "Item":
         image = np.ascontiguousarray(image)
         digest = hashlib.sha256(f"{'x'.join(map(str, image.shape[::-1]))}:".encode())
         digest.update(image.data)
-        flat = (image[:1] == image[:1, :1]).all() and (image == image[:1]).all()
-        return cls(name, digest.hexdigest(), image.shape, lambda: image, bool(flat))
+        return cls(name, digest.hexdigest(), image.shape, lambda: image, is_flat(image), remarks=remarks)
 
     @property
     def size(self) -> int:
@@ -41,6 +43,17 @@ class Item:
     @property
     def array_bytes(self) -> int:
         return self.array().nbytes if self.prepared_by else self.size
+
+
+def is_flat(image: Image) -> bool:
+    return bool((image[:1] == image[:1, :1]).all() and (image == image[:1]).all())
+
+
+def likeness(first: Item, second: Item) -> str:
+    """Words for two images of one digest, which covers only what is compared."""
+    if first.source is None or exact_digest(first.source) == exact_digest(second.source):
+        return "identical"
+    return f"different, but equal in the 8-bit {'grey' if len(first.shape) == 2 else 'RGB'} that is compared"
 
 
 def typical_size(items: Sequence[Item]) -> int:
@@ -53,4 +66,6 @@ def require_distinct(items: Sequence[Item], purpose: str) -> None:
     first_seen: dict[str, Item] = {}
     for item in items:
         if (twin := first_seen.setdefault(item.digest, item)) is not item:
-            raise InputError(f"{twin.name} and {item.name} are identical, so nothing can tell them apart")
+            raise InputError(
+                f"{twin.name} and {item.name} are {likeness(twin, item)}, so nothing can tell them apart"
+            )

@@ -1,7 +1,6 @@
 """Pictures in colour and at a reduced size, for work that seldom needs all their pixels."""
 
 import hashlib
-import math
 import os
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -10,13 +9,14 @@ from typing import Any
 import numpy as np
 import PIL.Image
 
-from ncdbench.api import Image, Shape
+from ncdbench.api import Image
 from ncdbench.errors import InputError
-from ncdbench.foundation.source_hash import module_hash
-from ncdbench.inputs.images import load_image
-from ncdbench.inputs.item import Item
+from ncdbench.inputs import images, pages
+from ncdbench.inputs.exact import is_grey
+from ncdbench.inputs.item import Item, is_flat
 from ncdbench.inputs.loader import Loader
-from ncdbench.inputs.sources import Source
+from ncdbench.inputs.picture import reduction
+from ncdbench.inputs.sources import HeldFile, Source
 
 
 @dataclass(kw_only=True)
@@ -35,7 +35,7 @@ class Previews(Loader):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._settings += repr((module_hash(__name__), self.pixels))
+        self._settings += repr(self.pixels)
 
     def view(self, item: Item, pixels: int) -> Image:
         """The same picture, with at least this many pixels if it has them."""
@@ -47,61 +47,52 @@ class Previews(Loader):
         return again.array()
 
     def exact_digest(self, item: Item) -> str:
-        """The same for two items only if all their pixels are."""
+        """The same for two items only if all their pixels are, in every band and frame."""
         key = hashlib.sha256(f"exact {self._settings} {item.digest}".encode()).digest()
         if (stored := dict(self.store.get_many([key])).get(key)) is None:
-            self.store.put(key, stored := super()._decode(item.name, item.source).digest.encode())
+            self.store.put(key, stored := images.exact_digest(item.source).encode())
         return stored.decode()
 
     def _decode(self, name: str, source: Source) -> Item:
         return self._read(name, source, self.pixels)
 
     def _read(self, name: str, source: Source, pixels: int) -> Item:
-        if self.prepare.attacks or not _is_file(source):
+        if self.prepare.attacks:
             whole = super()._decode(name, source)
-            image, shape, content = whole.array(), whole.shape[:2], whole.digest
+            reading = images.Reading(whole.array(), whole.shape[:2], whole.remarks)
         else:
-            image, shape = self._drafted(source, pixels)
-            with Path(source).open("rb") as file:  # type: ignore[arg-type]
-                content = hashlib.file_digest(file, "sha256").hexdigest()
-        digest = hashlib.sha256(f"{content} {self._settings}".encode()).hexdigest()
-        small = _reduced(image, pixels)
-        flat = bool((small[:, 1:] == small[:, :-1]).all() and (small == small[0]).all())
-        return Item(name, digest, shape, lambda: small, flat)
+            reading = images.read(source, self.value_range, True, pixels)
+        digest = hashlib.sha256(f"{_content(source)} {self._settings}".encode()).hexdigest()
+        small = _reduced(reading.image, pixels)
+        return Item(name, digest, reading.full_shape, lambda: small, is_flat(small), remarks=reading.remarks)
 
-    def _drafted(self, source: Source, pixels: int) -> tuple[Image, Shape]:
-        """A JPEG can be decoded at a half, a quarter or an eighth of its size, for a part of the cost."""
-        sides: list[int] = []
 
-        def draft(picture: PIL.Image.Image) -> None:
-            sides.extend(sorted(picture.size))
-            factor = _factor(math.prod(sides), pixels)
-            picture.draft(None, (max(1, picture.width // factor), max(1, picture.height // factor)))
-
-        image = load_image(source, self.value_range, colour=True, opened=draft)
-        return image, tuple(sides[:: 1 if image.shape[0] <= image.shape[1] else -1]) or image.shape[:2]
+def file_of(item: Item) -> Path | None:
+    """The file that it is, or is a page of."""
+    return Path(pages.split(item.source)[0]) if isinstance(item.source, str | os.PathLike) else None
 
 
 def file_bytes(item: Item) -> int:
     """0 for what is not a file."""
-    return Path(item.source).stat().st_size if _is_file(item.source) else 0
+    if isinstance(item.source, HeldFile):
+        return len(item.source.content)
+    return path.stat().st_size if (path := file_of(item)) else 0
 
 
-def _is_file(source: object) -> bool:
-    return isinstance(source, str | os.PathLike) and os.path.isfile(source)  # noqa: PTH113 (it never raises)
-
-
-def _factor(size: int, pixels: int) -> int:
-    return max(1, math.isqrt(size // pixels))
+def _content(source: Source) -> str:
+    """Differs wherever a pixel does. A whole file's bytes tell that sooner than its pixels."""
+    if isinstance(source, HeldFile) and not source.page:
+        return hashlib.sha256(source.content).hexdigest()
+    if isinstance(source, str | os.PathLike) and os.path.isfile(source):
+        with open(source, "rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    return images.exact_digest(source)
 
 
 def _reduced(image: Image, pixels: int) -> Image:
     """By a whole factor, and to one plane if it is grey."""
-    height, width, _ = image.shape
-    if (factor := _factor(height * width, pixels)) > 1:
+    height, width = image.shape[:2]
+    if (factor := reduction(height * width, pixels)) > 1:
         size = max(1, round(width / factor)), max(1, round(height / factor))
         image = np.asarray(PIL.Image.fromarray(image).resize(size, PIL.Image.Resampling.BOX))
-    grey = all(
-        np.array_equal(part[..., 0], part[..., plane]) for part in (image[::16], image) for plane in (1, 2)
-    )
-    return image[..., 0].copy() if grey else image
+    return np.array(image[..., 0] if image.ndim == 3 and is_grey(image) else image, order="C")

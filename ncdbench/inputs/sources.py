@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import IO, Any, get_args
 
 import numpy as np
@@ -15,14 +16,16 @@ from ncdbench.api import Input
 from ncdbench.errors import InputError, require
 
 RAW = bytes | bytearray | memoryview
+MAX_BYTES = 1 << 28
 
 
 @dataclass(frozen=True)
 class HeldFile:
-    """What a file object held, since it can be read only once."""
+    """What a file object or a pipe held, since it can be read only once."""
 
     name: str | None
     content: bytes
+    page: int | None = None
 
 
 Source = str | os.PathLike[str] | PIL.Image.Image | NDArray[Any] | list[Any] | RAW | IO[bytes] | HeldFile
@@ -62,6 +65,30 @@ def normalised(source: Any) -> Any:
         with suppress(ValueError):  # Lists of unequal lengths are several images.
             return np.asarray(source)
     return source
+
+
+def read_whole(path: str | os.PathLike[str]) -> HeldFile:
+    name = os.fspath(path)
+    try:
+        with Path(path).open("rb") as file:
+            return HeldFile(name, within_limit(file))
+    except InputError as error:
+        raise InputError(f"{name} {error}") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {name:.200}: {getattr(error, 'strerror', error)}") from None
+
+
+def within_limit(file: IO[bytes]) -> bytes:
+    """A pipe has no size, and is read only as far as the limit."""
+    size = os.fstat(file.fileno()).st_size
+    if size > MAX_BYTES or len(content := file.read((size or MAX_BYTES) + 1)) > MAX_BYTES:
+        raise InputError(f"is over the limit of {MAX_BYTES:,} bytes")
+    return content
+
+
+def stamp(status: os.stat_result) -> tuple[int, ...]:
+    """Programs can put the modification time back, but not the change time."""
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _holds_numbers(source: object) -> bool:

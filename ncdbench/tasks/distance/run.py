@@ -11,6 +11,7 @@ from ncdbench.components.registry import Spec, Specs, as_list
 from ncdbench.distances.base import Distance, work_of
 from ncdbench.distances.direct import DirectDistance
 from ncdbench.errors import InputError
+from ncdbench.inputs.item import likeness
 from ncdbench.inputs.sources import Sources, input_of, source_list
 from ncdbench.runs.choosing import choose_baselines, direct_distance, require_some
 from ncdbench.runs.options import Options
@@ -47,9 +48,12 @@ def distance(
                 )
             ]
         require_some(distances, "method")
-        rows, columns = bench.open(images, distances), bench.open(others, distances)
+        rows, columns = bench.open(images, distances), bench.open(others, distances, skip_damaged=True)
         if against is not None and not (rows and columns):
-            raise InputError("distance needs at least one item on each side of `against`")
+            reasons = [failure.reason for failure in bench.record.failures]
+            raise InputError(
+                "\n".join([*reasons, "distance needs at least one item on each side of `against`"])
+            )
         if len(items := rows + columns) < 2:
             raise InputError(f"distance needs at least two images, and got {len(items)}")
         bench.record.note_flat(items)
@@ -57,7 +61,8 @@ def distance(
 
         def steps(result: DistanceResult) -> Iterator[None]:
             if len(items) == 2 and items[0].digest == items[1].digest:
-                bench.record.note(f"The two {result.noun}s are identical.")
+                alike = "identical" if input == "bytes" else likeness(*items)
+                bench.record.note(f"The two {result.noun}s are {alike}.")
             for each in distances:
                 described = each.describe(rows)
                 values = each.matrix(described, each.describe(columns) if columns else described)

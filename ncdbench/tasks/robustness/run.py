@@ -57,7 +57,7 @@ def robustness(
         require_some(distances, "method")
         require_some(edits, "attack")
         originals = bench.open(images)
-        gallery = originals + _distinct_from(bench, bench.open(distractors), originals)
+        gallery = originals + _distinct_from(bench, bench.open(distractors, skip_damaged=True), originals)
         require_distinct(gallery, "robustness")
         bench.record.note_flat(originals)
         distances = [each.fitted(as_shown(bench, each, originals)) for each in distances]
