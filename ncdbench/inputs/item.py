@@ -51,9 +51,11 @@ def is_flat(image: Image) -> bool:
 
 def likeness(first: Item, second: Item) -> str:
     """Words for two images of one digest, which covers only what is compared."""
-    if first.source is None or exact_digest(first.source) == exact_digest(second.source):
-        return "identical"
-    return f"different, but equal in the 8-bit {'grey' if len(first.shape) == 2 else 'RGB'} that is compared"
+    equal = f"equal in the 8-bit {'grey' if len(first.shape) == 2 else 'RGB'} that is compared"
+    if first.source is None or second.source is None:
+        return equal
+    same = exact_digest(first.source) == exact_digest(second.source)
+    return "identical" if same else f"different, but {equal}"
 
 
 def typical_size(items: Sequence[Item]) -> int:

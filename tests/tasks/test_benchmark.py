@@ -95,7 +95,7 @@ def test_the_compression_figures_are_zlibs(run, tmp_path, scene):
 
 def test_twins_are_never_hits(run, tmp_path, scene):
     twins = {name: [scene(seed), scene(seed)] for seed, name in enumerate("abc")}
-    with pytest.raises(InputError, match="3 identical twins"):
+    with pytest.raises(InputError, match="3 twins"):
         run(twins)
     dark, light = (np.full((8, 8), grey, np.uint8) for grey in (0, 200))
     result = run({"a": [dark, dark, light, dark + 9], "b": [dark + 1, light + 1, dark + 9]})

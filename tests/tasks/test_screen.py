@@ -99,7 +99,7 @@ def test_unusable_images_are_refused(scene):
         ([scene(0)], "at least two"),
         ([scene(0), scene(0)], "identical"),
         ([scene(0), np.zeros((9, 9), np.uint8)], "image 2 is flat"),
-        ([scene(0), scene(0).T], "one shape, here 80x64, and then image 1 and image 2 are identical"),
+        ([scene(0), scene(0).T], "one shape, here 80x64, and then image 1 and image 2 are equal"),
     ]:
         with pytest.raises(InputError, match=message):
             ncdbench.screen(images)

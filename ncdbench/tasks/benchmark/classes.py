@@ -18,7 +18,7 @@ def classes_contest(
 ) -> Contest:
     opened, classes = sum(map(len, classes.values())), _without_twins(classes)
     gallery = [item for members in classes.values() for item in members]
-    twins = f"{counted(opened - len(gallery), 'identical twin')} left out" if opened > len(gallery) else ""
+    twins = f"{counted(opened - len(gallery), 'twin')} left out" if opened > len(gallery) else ""
     sizes = np.array([len(members) for members in classes.values()], int)
     if len(sizes) < 2 or sizes.max() < 2:
         raise InputError(

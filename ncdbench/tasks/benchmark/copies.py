@@ -26,7 +26,9 @@ def copies_contest(
     if len(gallery) < 2:
         raise InputError(f"{dataset} needs at least two different images, and has {len(gallery)}")
     if twins := len(items) - len(gallery):
-        note(f"{dataset}: {counted(twins, 'identical twin')} left out. A repeated image is kept once.")
+        note(
+            f"{dataset}: {counted(twins, 'twin')} left out. Images that are equal as compared are kept once."
+        )
     known, made, unmade = {item.digest for item in gallery}, [], 0
     for image, suite, edit in islice(_draws(len(gallery), suites, loader.seed), MOST_COPIES):
         try:
