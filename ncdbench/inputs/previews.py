@@ -3,7 +3,6 @@
 import hashlib
 import os
 from dataclasses import dataclass, fields
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -67,16 +66,11 @@ class Previews(Loader):
         return Item(name, digest, reading.full_shape, lambda: small, is_flat(small), remarks=reading.remarks)
 
 
-def file_of(item: Item) -> Path | None:
-    """The file that it is, or is a page of."""
-    return Path(pages.split(item.source)[0]) if isinstance(item.source, str | os.PathLike) else None
-
-
 def file_bytes(item: Item) -> int:
-    """0 for what is not a file."""
+    """Of the whole file, for a page. 0 for what is not a file."""
     if isinstance(item.source, HeldFile):
         return len(item.source.content)
-    return path.stat().st_size if (path := file_of(item)) else 0
+    return os.path.getsize(pages.split(item.source)[0]) if isinstance(item.source, str | os.PathLike) else 0
 
 
 def _content(source: Source) -> str:

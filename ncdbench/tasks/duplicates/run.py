@@ -12,6 +12,7 @@ import numpy as np
 from ncdbench.distances.base import work_of
 from ncdbench.distances.copies import CopyDistance
 from ncdbench.errors import InputError
+from ncdbench.inputs import pages
 from ncdbench.inputs.item import Item
 from ncdbench.inputs.previews import file_bytes
 from ncdbench.inputs.sources import Sources, source_list
@@ -58,9 +59,10 @@ def _each_file_once(bench: Workbench, items: Sequence[Item]) -> list[Item]:
     kept: dict[Hashable, Item] = {}
     for item in items:
         if digests[item.digest] > 1 and isinstance(item.source, str | os.PathLike):
-            status = Path(item.source).stat()
-            key = (status.st_dev, status.st_ino or os.path.realpath(item.source), item.digest)
-            if key not in kept or Path(kept[key].source).is_symlink():
+            path, page = pages.split(item.source)
+            status = Path(path).stat()
+            key = (status.st_dev, status.st_ino or os.path.realpath(path), page, item.digest)
+            if key not in kept or Path(pages.split(kept[key].source)[0]).is_symlink():
                 kept[key] = item
         else:
             kept[item] = item
