@@ -14,7 +14,7 @@ from ncdbench.stats.paired import Comparisons
 from ncdbench.stats.race import Race, Runner
 
 RUNS, SEEDS = 1000, 4
-CLASSES, IMAGES_A_CLASS, PHOTOGRAPHS, SIDE = 6, 12, 24, 48
+CLASSES, IMAGES_A_CLASS, PHOTOGRAPHS, SIDE = 6, 10, 12, 48
 
 
 class Simulated(Runner):
@@ -73,7 +73,7 @@ def reduced(folder):
 
 
 def winners(folders):
-    """Each race has a fifteenth of the exhaustive run's CPU time for its budget, as it has on a large set."""
+    """Each race has a twentieth of the exhaustive run's CPU time for its budget, as it has on a large set."""
     print("set", "seed", "exhaustive", "raced", "tied", "loss", "dropped", "CPU share", sep="\t")
     with ncdbench.Engine(jobs=1) as engine:
         for folder in map(Path, folders):
@@ -85,7 +85,7 @@ def winners(folders):
                     for row in ncdbench.benchmark(images, exhaustive=True, **options).rows()
                 }
                 seconds, best = sum(row["cpu_seconds"] for row in whole.values()), next(iter(whole.values()))
-                raced = ncdbench.benchmark(images, budget=round(seconds / 15, 1), **options).rows()
+                raced = ncdbench.benchmark(images, budget=round(seconds / 20, 1), **options).rows()
                 winner = whole[raced[0]["method"]]
                 print(
                     *(folder.name, seed, best["method"], winner["method"], winner["tied_with_best"]),

@@ -1,6 +1,7 @@
 """Shows a run as it goes, and delivers its result."""
 
 import sys
+import time
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from ncdbench.reports.terminal import Printer
 from ncdbench.reports.text import duration, printable
 from ncdbench.runs.listener import Listener
 from ncdbench.runs.result import Result
+
+_SECONDS_BETWEEN_STANDINGS = 5
 
 
 class Delivery(Listener):
@@ -47,7 +50,7 @@ class Delivery(Listener):
             redirect_stderr=False,
         )
         self._task = self._bar.add_task("", total=1, left="")
-        self._standings = ""
+        self._standings, self._quiet_until = "", 0.0
 
     def check_targets(self, kind: type[Result]) -> None:
         for target, plot in self._targets.items():
@@ -81,10 +84,11 @@ class Delivery(Listener):
             self._printer.update(preview)
             if not self._targets:
                 standard_output.check()
-        if (standings := result.standings()) and standings != self._standings:
+        standings = result.standings()
+        if standings and standings != self._standings and time.monotonic() > self._quiet_until:
             self.hide_progress()
             say("so far", standings)
-            self._standings = standings
+            self._standings, self._quiet_until = standings, time.monotonic() + _SECONDS_BETWEEN_STANDINGS
 
     def show(self, result: Result) -> None:
         self.hide_progress()

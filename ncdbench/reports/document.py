@@ -107,6 +107,8 @@ class Strip:
 
     thumbnails: Sequence[Thumbnail]
     large: bool = False
+    title: str = ""
+    """Strips that have one are short, and stand side by side."""
 
 
 @dataclass(frozen=True)

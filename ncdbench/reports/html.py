@@ -77,8 +77,8 @@ def _inline_style(*names: str) -> dict[str, str | None]:
 
 
 def _fill(template: str, document: Document, **context: object) -> str:
-    # Plots go after the summary, and before the long tables under the first heading.
-    summary = list(takewhile(lambda block: not isinstance(block, Heading), document.blocks))
+    # Plots go after the summary, and before the details and the long tables under the first heading.
+    summary = list(takewhile(lambda block: not isinstance(block, Heading | Detail), document.blocks))
     rest = document.blocks[len(summary) :]
     parts = {"summary": [*document.conclusion, *summary], "charts": document.charts(), "rest": rest}
     return _environment().get_template(template).render(parts, title=document.title, **context)

@@ -21,7 +21,7 @@ from ncdbench.reports.provenance import Provenance
 from ncdbench.reports.text import counted, duration
 from ncdbench.runs.result import Result, Row, pick
 
-_MAX_PROBE_SIDE = 256
+_MAX_PROBE_SIDE, _MAX_PROBES = 256, 16
 
 
 @dataclass
@@ -79,7 +79,7 @@ def estimate_work(measurer: Measurer, work: Iterable[Work], provenance: Provenan
     ]
     seconds = sum(workload.cpu_seconds for workload in workloads) / measurer.engine.backend.slots
     notes = [
-        "Each compressor was timed on one small image. Sizes already in the cache take no time.",
+        "Each compressor was timed on a small sample. Sizes already in the cache take no time.",
         f"To shorten it: {advice}.",
     ]
     return Estimate(workloads, measurer.engine.backend.slots, seconds, provenance=provenance, notes=notes)
@@ -92,7 +92,10 @@ def _correction(measurer: Measurer, work: Work) -> float:
     side = min(math.isqrt(work.pixels) or 1, _MAX_PROBE_SIDE)
     with PIL.Image.open(PHOTOGRAPHS[0]) as photograph:
         smooth = np.asarray(photograph.resize((side, side)))
-    probe = Item.of("probe", smooth ^ np.random.default_rng(0).integers(0, 8, smooth.shape, np.uint8))
-    measurer.measure(work.method, (Block.alone([probe]), tally := Tally()))
-    rough = work.method.component.seconds(probe.size)
-    return measurer.forecast.correction(work.method) or tally.seconds / rough or 1.0
+    count = min(_MAX_PROBES, _MAX_PROBE_SIDE**2 // side**2)
+    noises = np.random.default_rng(0).integers(0, 8, (1 + count, side, side), np.uint8)
+    first, *probes = (Item.of("probe", smooth ^ noise) for noise in noises)
+    # A library's first call can take as long as a hundred tiny images.
+    measurer.measure(work.method, (Block.alone([first]), Tally()))
+    measurer.measure(work.method, (Block.alone(probes), tally := Tally()))
+    return tally.seconds / (count * work.method.component.seconds(first.size)) or 1.0

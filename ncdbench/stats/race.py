@@ -12,15 +12,15 @@ import numpy as np
 
 from ncdbench.stats.paired import Answers, Comparisons, expected_accuracy
 
-FIRST_SAMPLE = 12
+FIRST_SAMPLE = 6
 """Every method answers this many queries, whatever they cost."""
 DROP_LEVEL = 0.01
 HEATS_SHARE = 1 / 4
 
 _GROWTH = 1.5
-_WORTH_WHOLE_ROWS = 96
+_WORTH_WHOLE_ROWS = 48
 """With fewer queries than this, more of them are worth more than their mean average precision."""
-_USUAL_PART = 0.4
+_USUAL_PART = 0.7
 """Of the whole cost, where wrong queries are left early."""
 
 
@@ -93,12 +93,14 @@ class Race:
             ):
                 queries = min(self._grown(runner), int((runner.spent + self._final_purse) / runner.per_query))
                 if queries > len(runner.right) or queries == self._total:
-                    offers.append((rank * queries * math.sqrt(runner.per_query), Step(runner, queries, True)))
+                    step = Step(runner, queries, queries >= min(self._total, _WORTH_WHOLE_ROWS))
+                    offers.append((rank * queries * math.sqrt(runner.per_query), step))
             if not offers:
                 return
             _, step = min(offers, key=lambda offer: offer[0])
-            self._final_purse -= step.queries * step.runner.per_query - step.runner.spent
+            before = step.runner.spent
             yield step
+            self._final_purse -= step.runner.spent - before
 
     def _drop(self) -> None:
         field = [runner for runner in self._runners if not (runner.failed or runner.dropped)]

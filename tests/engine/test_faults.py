@@ -102,7 +102,7 @@ def test_a_worker_killed_from_outside_costs_nothing(cli, counting_plugin):
 def test_a_dry_run_counts_the_work_without_doing_it(photos, counting_plugin):
     plugin, calls = counting_plugin
     estimate = ncdbench.estimate(ncdbench.signature, photos, compressor="mine", plugin=plugin, samples=10)
-    assert (estimate.workloads[0].jobs, len(calls())) == (3 * 21, 1)
+    assert estimate.workloads[0].jobs == 3 * 21 and len(calls()) < 21
     assert estimate.seconds > 0
 
 

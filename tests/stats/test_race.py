@@ -81,7 +81,7 @@ def test_a_dear_winner_is_found_and_dear_losers_stop_early():
     losers = [Known(answers(0.1, seed), 1.0) for seed in range(8)]
     cheap, winner = Known(answers(0.7, 8), 0.001), Known(answers(0.97, 9), 0.5)
     raced([*losers, cheap, winner], 120)
-    assert all(each.dropped and len(each.right) == FIRST_SAMPLE for each in losers)
+    assert all(each.dropped and len(each.right) < 3 * FIRST_SAMPLE for each in losers)
     assert len(cheap.right) == 400
     assert len(winner.right) > 150 and not winner.dropped
 

@@ -72,7 +72,7 @@ def test_a_race_gives_the_exhaustive_answers_as_far_as_it_goes(run, classes):
     answers = {each.method: each.answers for each in whole.boards[0].standings}
     assert all(answers[each.method].startswith(each.answers) for each in raced.boards[0].standings)
     assert all(row["finalist"] and row["queries"] == 60 for row in whole.rows())
-    assert min(row["queries"] for row in raced.rows()) == 12
+    assert min(row["queries"] for row in raced.rows()) == 6
     assert by_method(whole)[raced.rows()[0]["method"]]["tied_with_best"]
     assert not by_method(whole)["gzip"]["tied_with_best"]
     assert "A baseline wins" in repr(whole)
@@ -81,8 +81,8 @@ def test_a_race_gives_the_exhaustive_answers_as_far_as_it_goes(run, classes):
 def test_a_wrong_query_costs_a_fraction_of_the_gallery(run, classes, counting_plugin):
     plugin, calls = counting_plugin
     (row,) = run(classes, compressor="mine", baseline="none", plugin=plugin, budget=0.001).rows()
-    assert row["queries"] == 12 and row["accuracy"] < 0.6
-    assert len(calls()) - 60 < 0.75 * 12 * 59
+    assert row["queries"] == 6 and row["accuracy"] < 0.6
+    assert len(calls()) - 60 < 0.75 * 6 * 59
 
 
 def test_the_compression_figures_are_zlibs(run, tmp_path, scene):
@@ -125,6 +125,12 @@ def test_a_large_folder_is_sampled_by_whole_classes_before_it_is_read(run, tmp_p
     assert board.fingerprint != run(folder, images=40, seed=1).boards[0].fingerprint
 
 
+def test_splits_that_were_taken_for_classes_are_pointed_out(run, tmp_path):
+    for split in ("train", "test"):
+        draw_classes(tmp_path / "set" / split, [2, 2], seed=len(split))
+    assert "taken to be test, train" in run(tmp_path / "set").notes[0]
+
+
 def test_camera_photographs_are_shrunk_unless_a_size_is_given(run, scene):
     images = {name: [scene(seed + place, 600, 900) for seed in (0, 2)] for place, name in enumerate("ab")}
     result = run(images, compressor="none")
@@ -145,6 +151,24 @@ def test_a_plain_folder_is_scored_on_copies_from_every_suite(run, photos):
 
 def test_a_copy_that_is_its_original_is_no_query(run, photos):
     assert len(run(photos, attack=["gamma:gamma=1", "mirror"]).boards[0].images) == 3
+
+
+def test_a_class_cannot_be_found_by_its_shape(run, scene):
+    pictures = [scene(seed, 80, 80) for seed in range(30)]
+    images = {
+        "upright": [each[:, :48] for each in pictures[:15]],
+        "wide": [each[:48] for each in pictures[15:]],
+    }
+    result = run(images, compressor="jpeg", baseline="none")
+    assert result.rows()[0]["low"] < 0.5 and "cut to 48x48" in result.boards[0].preparation
+
+
+def test_a_damaged_file_is_named_and_costs_no_result(run, tmp_path):
+    folder = draw_classes(tmp_path / "set", [3, 3, 1])
+    for name in ("c0/0.png", "c2/0.png"):
+        (folder / name).write_bytes(b"not a picture")
+    result = run(folder)
+    assert result.boards[0].gallery == 5 and "c0/0.png" in str(result.failures)
 
 
 def test_bytes_are_classified_too(run):

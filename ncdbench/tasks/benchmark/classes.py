@@ -26,10 +26,10 @@ def classes_contest(
             f"{twins and f' ({twins})'}. To find the originals of copies instead, give --task copies."
         )
     if twins:
-        note(f"{dataset}: {twins}. A repeated image is kept once, or not at all if it is in two classes.")
+        note(f"{twins}. Of images that are equal as read, one is kept, or none if they are in two classes.")
     if lone := [name for name, members in classes.items() if len(members) == 1]:
         names = ", ".join(lone[:_NAMES_SHOWN]) + ", ..." * (len(lone) > _NAMES_SHOWN)
-        note(f"{dataset}: a class of one image is in the gallery, but gives no query: {names}")
+        note(f"A class of one image is in the gallery, but gives no query: {names}")
     labels, rng = np.repeat(np.arange(len(sizes)), sizes), np.random.default_rng(seed)
     # Each class's images are spread evenly along the order, so any start has each class in proportion.
     order = np.concatenate([(rng.permutation(size) + rng.random()) / size for size in sizes]).argsort()

@@ -1,11 +1,15 @@
 """The queries and the gallery that every method meets."""
 
 import hashlib
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ncdbench.errors import NcdbenchError
+from ncdbench.inputs.edits import Edit
 from ncdbench.inputs.item import Item
+from ncdbench.inputs.loader import Loader
 from ncdbench.stats.paired import Answers, Places
 from ncdbench.tasks.benchmark.result import Board, Task
 
@@ -22,8 +26,22 @@ class Contest:
     images: Places
     """For each query, the place in the gallery of the image that it is, or was made from."""
     class_names: list[str] = field(default_factory=list)
-    edits: list[str] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)
     suites: list[str] = field(default_factory=list)
+    _variants: dict[tuple[str, ...], "Contest"] = field(default_factory=dict)
+
+    def on(self, gallery: list[Item], loader: Loader) -> "Contest":
+        """The same queries, of the gallery as it is shown to a method. Copies are made again from that."""
+        if (key := tuple(item.digest for item in gallery)) not in self._variants:
+            queries = list(self.queries)
+            for query, image in enumerate(self.images.tolist()):
+                if self.task == "classes":
+                    queries[query] = gallery[image]
+                elif gallery[image] is not self.gallery[image]:
+                    with suppress(NcdbenchError):  # An edit may need more than the cut image has.
+                        (queries[query],) = loader.edited([gallery[image]], self.edits[query])
+            self._variants[key] = replace(self, gallery=gallery, queries=queries)
+        return self._variants[key]
 
     def candidates(self, query: int) -> Answers:
         """An image is left out of its own gallery; a copy's original is not."""

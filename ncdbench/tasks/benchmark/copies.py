@@ -26,9 +26,7 @@ def copies_contest(
     if len(gallery) < 2:
         raise InputError(f"{dataset} needs at least two different images, and has {len(gallery)}")
     if twins := len(items) - len(gallery):
-        note(
-            f"{dataset}: {counted(twins, 'twin')} left out. Images that are equal as compared are kept once."
-        )
+        note(f"{counted(twins, 'twin')} left out. Of images that are equal as read, one is kept.")
     known, made, unmade = {item.digest for item in gallery}, [], 0
     for image, suite, edit in islice(_draws(len(gallery), suites, loader.seed), MOST_COPIES):
         try:
@@ -39,12 +37,12 @@ def copies_contest(
             unmade += 1
         else:
             known.add(copy.digest)
-            made.append((copy, image, edit.label, suite))
+            made.append((copy, image, edit, suite))
     if not made:
         raise InputError(f"none of the edits can make a copy that differs from its original in {dataset}")
     if unmade:
         note(
-            f"{dataset}: {counted(unmade, 'copy', 'copies')} left out, as the edit did not fit the image "
+            f"{counted(unmade, 'copy', 'copies')} left out, as the edit did not fit the image "
             "or changed nothing."
         )
     queries, images, edits, names = map(list, zip(*made, strict=True))

@@ -1,6 +1,7 @@
 """`benchmark` as a document."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,20 +13,19 @@ from ncdbench.reports.document import (
     Entry,
     Heading,
     Paragraph,
-    Strip,
     Table,
     column_titles,
 )
 from ncdbench.reports.text import MISSING, counted, decimal, short_names
 from ncdbench.runs.scores.rankings import names_in, strip
 from ncdbench.tasks.benchmark.judging import mean_ranks
-from ncdbench.tasks.benchmark.result import BenchmarkResult, Board, Standing
+from ncdbench.tasks.benchmark.result import ROUGH_BELOW, BenchmarkResult, Board, Standing
 from ncdbench.tasks.benchmark.verdict import percent, query_time, verdict
 
-_ROUGH_BELOW = 100
 _MARKS = "* marks a baseline, which compresses nothing."
 _KEY = (
-    f"{_MARKS} Tied: a paired test, corrected for the number of methods, cannot put it behind the best. "
+    f"{_MARKS} Tied: a paired test, corrected for the number of methods, cannot put it behind the best; "
+    "with a ?, it had too few queries for that to mean much, and a larger --budget would tell. "
     "Dropped: it was clearly behind on these first queries. mAP is the mean average precision. "
     "Bits a pixel are few for a compressor that shrinks or quantises first."
 )
@@ -79,7 +79,7 @@ def _setting(board: Board) -> str:
 
 
 def _board(board: Board) -> list[Block]:
-    rows = [_row(standing, place == 0) for place, standing in enumerate(board.standings)]
+    rows = [_row(board, standing, place == 0) for place, standing in enumerate(board.standings)]
     caption = f"{board.dataset}. {_setting(board)} The best is in bold, and {_MARKS}"
     blocks: list[Block] = [Paragraph(_setting(board)), Table(_COLUMNS, rows, caption)]
     if any((each.accuracy or 0) > (board.scored[0].accuracy or 0) for each in board.scored):
@@ -87,12 +87,13 @@ def _board(board: Board) -> list[Block]:
     return blocks
 
 
-def _row(standing: Standing, best: bool) -> list[Entry | str]:
+def _row(board: Board, standing: Standing, best: bool) -> list[Entry | str]:
     if not standing.answers:
         return [_name(standing), Entry("failed", "bad"), *[MISSING] * (len(_COLUMNS) - 2)]
-    place = Entry("") if standing.finalist else Entry("dropped", "muted")
+    place = Entry("behind" if standing.finalist else "dropped", "muted")
     if standing.tied_with_best:
-        place = Entry("best", "good") if best else Entry("tied", "fair")
+        tie = Entry("tied?") if board.is_rough(standing) else Entry("tied", "fair")
+        place = Entry("best", "good") if best else tie
     speed = standing.mb_per_second
     return [
         Entry(_name(standing), strong=best),
@@ -110,11 +111,11 @@ def _row(standing: Standing, best: bool) -> list[Entry | str]:
 
 def _details(board: Board, jpegs: dict[str, bytes], shown: bool) -> Iterator[Detail]:
     if board.scored and (confusions := (best := board.scored[0]).confusions):
-        names, blocks = short_names(names_in([each.example for each in confusions])), list[Block | Strip]()
+        names, blocks = short_names(names_in([each.example for each in confusions])), []
         for each in confusions:
             kind = f"{each.group} taken for {each.taken_for}" if each.taken_for else f"After {each.group}"
-            blocks.append(Paragraph(f"{kind}: {counted(each.count, 'query', 'queries')}"))
-            blocks.append(strip(each.example, names, jpegs, "its own", "nearest"))
+            title = f"{kind}: {counted(each.count, 'query', 'queries')}"
+            blocks.append(replace(strip(each.example, names, jpegs, "its own", "nearest"), title=title))
         yield Detail(f"What {best.method} confuses most", blocks, shown=shown)
     if len(suites := sorted(set(board.suites))) > 1:
         rows = [[_name(each), *(_in_suite(board, each, suite) for suite in suites)] for each in board.scored]
@@ -136,7 +137,7 @@ def _leaderboard(boards: list[Board]) -> list[Block]:
         [names[method], decimal(ranks.get(method), 1), *(_cell(board, method) for board in boards)]
         for method in dict.fromkeys([*ranks, *names])
     ]
-    marks = f"{_MARKS} = marks the best and its ties, and ~ a rough score, on under {_ROUGH_BELOW} queries"
+    marks = f"{_MARKS} = marks the best and its ties, and ~ a rough score, on under {ROUGH_BELOW} queries"
     preparations = "; ".join(f"{board.dataset} as {board.preparation}" for board in boards)
     table = Table(
         [Column("method", "name"), Column("mean rank"), *map(Column, titles)],
@@ -150,7 +151,7 @@ def _cell(board: Board, method: str) -> Entry:
     standing = next((each for each in board.standings if each.method == method), None)
     if not (standing and standing.answers):
         return Entry("failed", "bad") if standing else Entry(MISSING, "muted")
-    rough, best = standing.queries < min(_ROUGH_BELOW, len(board.images)), standing is board.scored[0]
+    rough, best = board.is_rough(standing), standing is board.scored[0]
     text = "=" * standing.tied_with_best + "~" * rough + percent(standing.accuracy)[:-1]
     return Entry(text, "good" if best else "fair" if standing.tied_with_best else "plain", strong=best)
 

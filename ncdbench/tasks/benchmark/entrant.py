@@ -7,6 +7,7 @@ import numpy as np
 from ncdbench.api import Compressor
 from ncdbench.distances.base import Described, Distance
 from ncdbench.distances.baseline import BaselineDistance
+from ncdbench.distances.copies import CopyDistance
 from ncdbench.engine.forecast import Work
 from ncdbench.engine.measurer import Numbers
 from ncdbench.inputs.item import typical_size
@@ -18,6 +19,7 @@ from ncdbench.tasks.benchmark.contest import Contest
 from ncdbench.tasks.benchmark.result import Confusion
 
 _FIRST_RIVALS = 4
+_PAIRS_AT_ONCE = 1 << 22
 _LEAST_PAIR_SECONDS = 1e-7
 _CALL_SECONDS = 5e-5
 """To start a compressor. It is most of the cost on tiny images, and a speed leaves it out."""
@@ -69,11 +71,13 @@ class Entrant(Runner):
 
     def advance(self, queries: int, whole: bool) -> None:
         _ = self._gallery
+        whole = whole or isinstance(self.distance, CopyDistance)  # It makes a shortlist of its own.
         if whole and self._unfinished:
             left, rows = np.array(list(self._unfinished)), np.array(list(self._unfinished.values()))
             self._fill(rows, self._described(left), np.isnan(rows))
             self._score(left, rows)
-        if len(new := np.arange(len(self.right), queries)) and not self.distance.tally.failure:
+        while len(self.right) < queries and not self.distance.tally.failure:
+            new = np.arange(len(self.right), queries)[: 1 + _PAIRS_AT_ONCE // len(self.contest.gallery)]
             self.right = np.append(self.right, np.zeros(len(new), bool))
             self._precisions += [0.0] * len(new)
             self._score(new, self._whole_rows(new) if whole else self._needed_of_rows(new))
@@ -137,7 +141,7 @@ class Entrant(Runner):
         hits = [Hit(contest.gallery[each].name, float(row[each]), bool(each == own)) for each in (other, own)]
         ranking = Ranking(contest.queries[query].name, hits)
         if contest.task == "copies":
-            return Confusion(ranking, contest.edits[query])
+            return Confusion(ranking, contest.edits[query].label)
         return Confusion(ranking, *(contest.class_names[contest.labels[each]] for each in (own, other)))
 
 

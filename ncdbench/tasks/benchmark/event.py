@@ -19,7 +19,7 @@ from ncdbench.tasks.benchmark.entrant import Entrant
 from ncdbench.tasks.benchmark.judging import comparisons_of, judge
 from ncdbench.tasks.benchmark.result import Board, Confusion, Standing
 
-LEAST_BUDGET, MOST_BUDGET, PART_OF_EXHAUSTIVE = 30.0, 120.0, 1 / 15
+LEAST_BUDGET, MOST_BUDGET, PART_OF_EXHAUSTIVE = 30.0, 120.0, 1 / 20
 
 _SELF_NCD_IMAGES = 5
 _CONFUSIONS_KEPT = 8
@@ -85,7 +85,7 @@ class Event:
 
     def _measure_compression(self, entrant: Entrant, standing: Standing) -> None:
         """The sizes of the gallery's images are in the cache by now."""
-        method, gallery = entrant.distance.method, self.contest.gallery
+        method, gallery = entrant.distance.method, entrant.contest.gallery
         (layout,) = self._bench.registry.select(Concatenation, defaults.SEQUENCE)
         plain = DirectDistance(self._bench.measurer, method, layout)
         described = plain.describe(gallery)

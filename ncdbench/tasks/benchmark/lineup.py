@@ -8,6 +8,7 @@ from ncdbench.components import defaults
 from ncdbench.components.identity import Chosen
 from ncdbench.components.registry import Spec, Specs, as_list
 from ncdbench.distances.base import Distance
+from ncdbench.distances.baseline import BaselineDistance
 from ncdbench.distances.copies import CopyDistance
 from ncdbench.distances.direct import DIRECT, DirectDistance
 from ncdbench.distances.signature import Samples, SignatureDistance
@@ -29,6 +30,11 @@ class Entry:
         if how == [defaults.SIGNATURE_LAYOUT, defaults.SIGNATURE_TRANSFORM]:
             return f"{method} signature"
         return " ".join([Configured(method, *how).label, *self._measure])
+
+    @property
+    def is_baseline(self) -> bool:
+        """A copy finder is named like one, but it judges by a coder's model."""
+        return type(self.distance) is BaselineDistance
 
     @property
     def _measure(self) -> list[str]:
@@ -79,10 +85,11 @@ class Lineup:
                 coders = _installed(bench, (defaults.SIGNATURE_COMPRESSOR,))
                 distances += choose_distances(bench, coders, defaults.SIGNATURE_TRANSFORM, None, self.samples)
         entries = [Entry(each, named) for each in distances]
+        wanted = as_list(self.baseline) or ["all"]
         entries += [
-            Entry(each, bool(as_list(self.baseline)))
-            for each in choose_baselines(bench, self.baseline, "all")
-            if task == "copies" or as_list(self.baseline) or not isinstance(each, CopyDistance)
+            Entry(each, wanted != ["all"])
+            for each in choose_baselines(bench, wanted)
+            if task == "copies" or "all" not in wanted or not isinstance(each, CopyDistance)
         ]
         require_some(entries, "method")
         return list({entry.label: entry for entry in entries}.values())

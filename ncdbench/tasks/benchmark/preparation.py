@@ -7,6 +7,7 @@ from ncdbench.api import Input
 from ncdbench.components import defaults, specs
 from ncdbench.components.registry import Spec
 from ncdbench.inputs.item import Item
+from ncdbench.runs.scores.shapes import common_shape
 from ncdbench.runs.workbench import Workbench
 
 MEGAPIXELS = 0.1
@@ -44,6 +45,9 @@ class Preparation:
             f"shrunk to at most {MEGAPIXELS} megapixels" if each == _SHRINK else f"after {each}"
             for each in edits
         ]
+        if self.input != "bytes" and len({item.shape for item in gallery}) > 1:
+            height, width = common_shape(gallery)
+            words.append(f"cut to {width}x{height} for compressors that could score from shapes")
         return ", ".join([_INPUTS[self.input], *words])
 
     def as_options(self, bench: Workbench, gallery: Sequence[Item]) -> list[str]:

@@ -12,6 +12,8 @@ from ncdbench.stats.paired import Answers
 
 Task = Literal["classes", "copies"]
 
+ROUGH_BELOW = 50
+
 _LEADERS_NAMED = 3
 
 
@@ -86,6 +88,10 @@ class Board:
     suites: list[str] = field(default_factory=list)
     """For each copy, the suite that its edit came from."""
     standings: list[Standing] = field(default_factory=list)
+
+    def is_rough(self, standing: Standing) -> bool:
+        """Whether the budget left it so few queries that a tie says little."""
+        return standing.queries < min(ROUGH_BELOW, len(self.images))
 
     @property
     def scored(self) -> list[Standing]:

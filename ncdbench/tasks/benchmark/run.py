@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any, Unpack, get_args
@@ -10,7 +11,6 @@ from typing import Any, Unpack, get_args
 from ncdbench.api import Input
 from ncdbench.components import defaults, specs
 from ncdbench.components.registry import Spec, Specs, as_list
-from ncdbench.distances.baseline import BaselineDistance
 from ncdbench.distances.signature import DEFAULT_SAMPLES, Samples, checked_samples
 from ncdbench.errors import InputError, require
 from ncdbench.inputs.edits import Edit, choose_edits
@@ -20,13 +20,14 @@ from ncdbench.inputs.sources import input_of, source_list
 from ncdbench.reports.text import short_names
 from ncdbench.runs.options import Options
 from ncdbench.runs.record import Settings
+from ncdbench.runs.scores.shapes import as_shown
 from ncdbench.runs.workbench import Plan, Workbench
 from ncdbench.tasks.benchmark.classes import classes_contest
 from ncdbench.tasks.benchmark.contest import Contest
 from ncdbench.tasks.benchmark.copies import copies_contest
 from ncdbench.tasks.benchmark.entrant import Entrant
 from ncdbench.tasks.benchmark.event import MOST_BUDGET, Event
-from ncdbench.tasks.benchmark.lineup import Lineup
+from ncdbench.tasks.benchmark.lineup import Entry, Lineup
 from ncdbench.tasks.benchmark.merging import merge, same_data
 from ncdbench.tasks.benchmark.preparation import Preparation
 from ncdbench.tasks.benchmark.result import BenchmarkResult, Board, Standing, Task
@@ -82,24 +83,16 @@ def benchmark(
         entries = {name: lineup.entries(bench, each.task) for name, each in contents.items()}
         events, earlier = [], []
         for name, held in contents.items():
-            groups, sampled = open_sample(bench, held, images)
-            contest = _contest(bench, name, held.task, groups, suite, attack)
-            board = contest.board(name, held.count, sampled, preparation.in_words(bench, contest.gallery))
-            earlier += [_board_of(saved, board)] if saved else []
-            known = {each.method for each in earlier[-1].standings} if saved else set()
-            folder = "FOLDER" if isinstance(source := given[name], Mapping) else printable_name(source)
-            shared = preparation.as_options(bench, contest.gallery)
-            field = {
-                Entrant(each.distance, contest): Standing(
-                    each.label,
-                    type(each.distance) is BaselineDistance,
-                    each.command(held.task, folder, shared),
-                )
-                for each in entries[name]
-                if each.named or each.label not in known
-            }
-            bench.record.note_padding([each.distance for each in field], contest.gallery)
-            events.append(Event(bench, contest, board, field, allowance))
+            with _notes_on(name if len(given) > 1 else "", bench.record.notes):
+                groups, sampled = open_sample(bench, held, images)
+                contest = _contest(bench, name, held.task, groups, suite, attack)
+                board = contest.board(name, held.count, sampled, preparation.in_words(bench, contest.gallery))
+                earlier += [_board_of(saved, board)] if saved else []
+                known = {each.method for each in earlier[-1].standings} if saved else set()
+                wanted = [each for each in entries[name] if each.named or each.label not in known]
+                folder = "FOLDER" if isinstance(source := given[name], Mapping) else printable_name(source)
+                field = _field(bench, contest, wanted, folder, preparation.as_options(bench, contest.gallery))
+                events.append(Event(bench, contest, board, field, allowance))
 
         def steps(result: BenchmarkResult) -> Iterator[None]:
             for place, event in enumerate(events):
@@ -107,21 +100,13 @@ def benchmark(
                 yield from event.run([work for later in events[place + 1 :] for work in later.work()])
                 result.thumbnails |= event.keep_confusions()
 
-        settings: Settings = {
-            "task": task,
-            "compressor": compressor,
-            "baseline": baseline,
-            "transform": transform,
-        }
-        settings |= {
-            "concat": concat,
-            "measure": measure,
-            "samples": None if samples == DEFAULT_SAMPLES else samples,
-        }
-        settings |= {"suite": suite, "attack": attack, "images": images, "budget": budget}
+        settings: Settings = {"task": task, "compressor": compressor, "baseline": baseline}
+        settings |= {"transform": transform, "concat": concat, "measure": measure, "suite": suite}
+        settings |= {"attack": attack, "images": images, "budget": budget, "exhaustive": exhaustive or None}
+        settings["samples"] = None if samples == DEFAULT_SAMPLES else samples
+        settings["beside"] = beside if isinstance(beside, str | os.PathLike) else None
         arguments = ["FOLDER" if isinstance(each, Mapping) else each for each in given.values()]
         work = [each for event in events for each in event.work()]
-        settings["exhaustive"] = exhaustive or None
         result = bench.run(Plan(BenchmarkResult(), steps, work, ADVICE, arguments, settings))
     if saved is None or options.get("dry_run"):
         return result
@@ -148,6 +133,25 @@ def _checked_folders(folders: Any) -> dict[str, Any]:
         else each
         for path, each in paths.items()
     }
+
+
+@contextmanager
+def _notes_on(dataset: str, notes: list[str]) -> Iterator[None]:
+    before = len(notes)
+    yield
+    notes[before:] = [f"{dataset}: {note}" if dataset else note for note in notes[before:]]
+
+
+def _field(
+    bench: Workbench, contest: Contest, entries: list[Entry], folder: str, shared: list[str]
+) -> dict[Entrant, Standing]:
+    field = {}
+    for each in entries:
+        shown = contest.on(as_shown(bench, each.distance, contest.gallery), bench.loader)
+        bench.record.note_padding([each.distance], [*shown.gallery, *shown.queries])
+        standing = Standing(each.label, each.is_baseline, each.command(contest.task, folder, shared))
+        field[Entrant(each.distance, shown)] = standing
+    return field
 
 
 def _saved(beside: str | os.PathLike[str] | BenchmarkResult | None) -> BenchmarkResult | None:

@@ -1,5 +1,6 @@
 """What a folder holds, and which of its files are opened. A large one is sampled before any is decoded."""
 
+import math
 import os
 from collections import defaultdict
 from collections.abc import Mapping
@@ -25,6 +26,7 @@ MOST_PIXELS = 36_000_000
 
 _FEWEST_IMAGES = 48
 _PROBES = 8
+_MOST_SPLITS = 4
 _ENOUGH_IN_A_CLASS = 10
 
 
@@ -59,6 +61,11 @@ def contents_of(bench: Workbench, folder: Folder, task: Task | None) -> Contents
         if len(classes) < 2:
             raise InputError(f"{folder} needs a subfolder for each class, and at least two classes")
         bench.loader.note_strays(folder, loose)
+        if _are_splits(classes):
+            bench.record.note(
+                f"The classes are taken to be {', '.join(classes)}, but the folders inside those have "
+                "the same names. If the inner ones are the classes, give one of the outer ones as the folder."
+            )
     return Contents("classes", classes)
 
 
@@ -83,11 +90,24 @@ def _by_subfolder(paths: list[Path]) -> tuple[Groups, list[Path]]:
     return classes, [path for path, each in zip(paths, parts, strict=True) if len(each) == depth + 1]
 
 
+def _are_splits(classes: Groups) -> bool:
+    """As in train/cat and test/cat."""
+    inner = [{Path(str(path)).parent.name for path in members} for members in classes.values()]
+    return len(classes) <= _MOST_SPLITS and len(set.intersection(*inner)) > 1
+
+
 def open_sample(bench: Workbench, contents: Contents, most: int | None) -> tuple[dict[str, list[Item]], bool]:
     """The items of each group, and whether any file was left unopened."""
     rng = np.random.default_rng(bench.loader.seed)
     groups = _sample(contents.groups, most or _limit(bench, contents), rng)
-    opened = {name: bench.open(members) for name, members in groups.items()}
+    opened: dict[str, list[Item]] = {}
+    for name, members in groups.items():
+        try:
+            opened[name] = bench.open(members, skip_damaged=True)
+        except InputError as error:  # None of the class can be read.
+            bench.record.fail(name, str(error))
+    if not any(opened.values()):
+        raise InputError("\n".join(each.reason for each in bench.record.failures[:_PROBES]))
     return opened, sum(map(len, groups.values())) < contents.count
 
 
@@ -98,9 +118,9 @@ def _limit(bench: Workbench, contents: Contents) -> int:
         [source for members in contents.groups.values() for source in members],
         len(bench.loader.opened),
     )
-    probes = bench.open(sources[:: len(sources) // _PROBES])
+    probes = bench.loader.open(sources[:: len(sources) // _PROBES], on_error=lambda name, reason: None)
     del bench.loader.opened[before:]
-    pixels = np.mean([np.prod(item.shape[:2]) for item in probes])
+    pixels = np.mean([math.prod(item.shape[:2]) for item in probes] or [1])
     return int(np.clip(MOST_PIXELS / pixels, _FEWEST_IMAGES, MOST_IMAGES[contents.task]))
 
 

@@ -53,6 +53,6 @@ def query_time(seconds: float) -> str:
 def _rival(board: Board) -> str:
     if not (rival := best_compressor(board)):
         return ""
-    place = "tied with it" if rival.tied_with_best else "behind"
+    place = "not clearly behind" if rival.tied_with_best else "behind"
     score = f"{percent(rival.accuracy)} of {rival.queries}"
-    return f", and the best compressor, {rival.method}, is {place} at {score}"
+    return f", and the best compressor, {rival.method}, is {place}, at {score}"
