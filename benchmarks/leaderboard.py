@@ -1,4 +1,4 @@
-"""Publishes a saved benchmark as docs/leaderboard.md and .json: python benchmarks/leaderboard.py RESULT.json"""
+"""Publishes a saved benchmark in docs/: python benchmarks/leaderboard.py RESULT.json"""
 
 import sys
 from pathlib import Path
@@ -10,7 +10,7 @@ FIRST_HEADING = "## Benchmark: "
 
 
 def tables(result) -> str:
-    """The command's Markdown, under a heading of the page. Its commands need the data, so they are not marked to be run."""
+    """The command's Markdown. Its commands need the data, so they are not marked as examples to run."""
     return ("\n" + result.render("markdown")).replace("\n# ", "\n## ").replace("```sh", "```text")[1:]
 
 

@@ -90,7 +90,14 @@ def test_the_compression_figures_are_zlibs(run, tmp_path, scene):
     row = by_method(run({"a": images[:3], "b": images[3:]}, compressor=zlib.compress))["zlib.compress"]
     sizes = [len(zlib.compress(image.tobytes())) for image in images]
     assert row["bits_per_pixel"] == pytest.approx(8 * sum(sizes) / (6 * 64 * 80))
-    assert 0 < row["self_ncd"] < 0.2 and row["mb_per_second"] > 0
+    assert 0 < row["self_ncd"] < 0.2 and row["mb_per_second"] > 0 and not row["lossy"]
+
+
+def test_a_compressor_that_quantises_first_is_marked_lossy(run, classes, plugin_file):
+    plugin = plugin_file(
+        "def prepare(self, x): return x // 64\ndef compress(self, x): return zlib.compress(x)"
+    )
+    assert by_method(run(classes, compressor="mine", plugin=plugin, images=4))["mine"]["lossy"]
 
 
 def test_twins_are_never_hits(run, tmp_path, scene):
@@ -221,6 +228,6 @@ def test_the_command_shows_standings_and_ends_with_a_command_that_works(cli, cla
     ran = cli("benchmark", classes, "-c", "gzip", "--baseline", "l2", "-j", 1, "-o", "a.tex", "-o", "a.png")
     assert "so far: patterns: l2" in ran.stderr
     program, *words = shlex.split(ran.stdout.splitlines()[-1])
-    assert program == "ncdbench" and len(cli.rows(*words)) == 60 * 60
+    assert program == "ncdbench" and len(cli.rows(*words)) == 60
     latex = (cli.folder / "a.tex").read_text()
     assert r"\textbf{l2{*}}" in latex and r"\caption{patterns." in latex

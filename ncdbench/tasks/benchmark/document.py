@@ -23,12 +23,6 @@ from ncdbench.tasks.benchmark.result import ROUGH_BELOW, BenchmarkResult, Board,
 from ncdbench.tasks.benchmark.verdict import percent, query_time, verdict
 
 _MARKS = "* marks a baseline, which compresses nothing."
-_KEY = (
-    f"{_MARKS} Tied: a paired test, corrected for the number of methods, cannot put it behind the best; "
-    "with a ?, it had too few queries for that to mean much, and a larger --budget would tell. "
-    "Dropped: it was clearly behind on these first queries. mAP is the mean average precision. "
-    "Bits a pixel are few for a compressor that shrinks or quantises first."
-)
 _COLUMNS = [
     Column("method", "name"),
     Column("", "name"),
@@ -45,7 +39,7 @@ def benchmark(result: BenchmarkResult) -> Document:
         document = Document(f"Benchmark: which method suits {board.dataset}?")
         document.blocks += [
             *_board(board),
-            Paragraph(_KEY, "muted"),
+            _key(boards),
             *_details(board, result.thumbnails, True),
         ]
         document.conclusion = verdict(board) if result.complete else []
@@ -58,9 +52,24 @@ def benchmark(result: BenchmarkResult) -> Document:
         document.blocks += verdict(board) if result.complete or board is not boards[-1] else []
         document.blocks += _details(board, result.thumbnails, False)
     if boards:
-        document.blocks += [Heading("Key"), Paragraph(_KEY, "muted")]
+        document.blocks += [Heading("Key"), _key(boards)]
         document.conclusion = _overall(boards) if result.complete else []
     return document
+
+
+def _key(boards: list[Board]) -> Paragraph:
+    rows = [each for board in boards for each in board.scored]
+    parts = {
+        _MARKS: any(each.baseline for each in rows),
+        "Tied: a paired test, corrected for the number of methods, cannot put it behind the best.": True,
+        f"Tied?: on under {ROUGH_BELOW} queries, which says little; more --budget or images would tell.": any(
+            each.tied_with_best and each.rough for each in rows
+        ),
+        "Dropped: it was clearly behind on these first queries.": not all(each.finalist for each in rows),
+        "mAP is the mean average precision.": True,
+        "Bits in brackets are of a resized or quantised image.": any(each.lossy for each in rows),
+    }
+    return Paragraph(" ".join(text for text, needed in parts.items() if needed), "muted")
 
 
 def _name(standing: Standing) -> str:
@@ -79,7 +88,7 @@ def _setting(board: Board) -> str:
 
 
 def _board(board: Board) -> list[Block]:
-    rows = [_row(board, standing, place == 0) for place, standing in enumerate(board.standings)]
+    rows = [_row(standing, place == 0) for place, standing in enumerate(board.standings)]
     caption = f"{board.dataset}. {_setting(board)} The best is in bold, and {_MARKS}"
     blocks: list[Block] = [Paragraph(_setting(board)), Table(_COLUMNS, rows, caption)]
     if any((each.accuracy or 0) > (board.scored[0].accuracy or 0) for each in board.scored):
@@ -87,14 +96,14 @@ def _board(board: Board) -> list[Block]:
     return blocks
 
 
-def _row(board: Board, standing: Standing, best: bool) -> list[Entry | str]:
+def _row(standing: Standing, best: bool) -> list[Entry | str]:
     if not standing.answers:
         return [_name(standing), Entry("failed", "bad"), *[MISSING] * (len(_COLUMNS) - 2)]
     place = Entry("behind" if standing.finalist else "dropped", "muted")
     if standing.tied_with_best:
-        tie = Entry("tied?") if board.is_rough(standing) else Entry("tied", "fair")
+        tie = Entry("tied?") if standing.rough else Entry("tied", "fair")
         place = Entry("best", "good") if best else tie
-    speed = standing.mb_per_second
+    speed, bits = standing.mb_per_second, decimal(standing.bits_per_pixel, 2)
     return [
         Entry(_name(standing), strong=best),
         place,
@@ -103,7 +112,7 @@ def _row(board: Board, standing: Standing, best: bool) -> list[Entry | str]:
         str(standing.queries),
         decimal(standing.mean_average_precision, 2),
         query_time(standing.seconds_per_query or 0),
-        decimal(standing.bits_per_pixel, 2),
+        f"({bits})" if standing.lossy and standing.bits_per_pixel else bits,
         decimal(speed, 0 if speed is None or speed >= 9.95 else 1 if speed >= 0.95 else 2),
         decimal(standing.self_ncd, 2),
     ]
@@ -151,7 +160,7 @@ def _cell(board: Board, method: str) -> Entry:
     standing = next((each for each in board.standings if each.method == method), None)
     if not (standing and standing.answers):
         return Entry("failed", "bad") if standing else Entry(MISSING, "muted")
-    rough, best = board.is_rough(standing), standing is board.scored[0]
+    rough, best = standing.rough, standing is board.scored[0]
     text = "=" * standing.tied_with_best + "~" * rough + percent(standing.accuracy)[:-1]
     return Entry(text, "good" if best else "fair" if standing.tied_with_best else "plain", strong=best)
 

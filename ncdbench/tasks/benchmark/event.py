@@ -9,6 +9,7 @@ import numpy as np
 
 from ncdbench.api import Concatenation
 from ncdbench.components import defaults
+from ncdbench.components.output_checks import prepares
 from ncdbench.distances.direct import DirectDistance
 from ncdbench.engine.forecast import Work
 from ncdbench.runs.scores.rankings import names_in
@@ -97,6 +98,10 @@ class Event:
                 standing.bits_per_pixel = bits / sum(math.prod(item.shape[:2]) for item in gallery)
             standing.mb_per_second = sum(item.size for item in gallery) / seconds / 1e6 if seconds else None
             standing.self_ncd = self_ncd
+            if prepares(method.component):
+                image = gallery[0].array().view()
+                image.flags.writeable = False
+                standing.lossy = not np.array_equal(method.component.prepare(image), image)
 
     def keep_confusions(self) -> dict[str, bytes]:
         """Gives the best of these methods its commonest confusions, and returns their thumbnails."""

@@ -43,7 +43,7 @@ class Entry:
         own = not measure or measure.label == self.distance.method.component.default_measure
         return [measure.label] if measure and not own else []
 
-    def command(self, task: Task, folder: str, shared: list[str]) -> str:
+    def command(self, task: Task, query: str, folder: str, shared: list[str]) -> str:
         method, concat, transform = self.distance.names
         words = [
             "-c" if concat else "--baseline",
@@ -57,7 +57,7 @@ class Entry:
         # Only `match` ranks by a signature, and only `distance` takes a measure or another input.
         plain = not self._measure and "--input" not in shared
         matches = (task == "copies" and plain) or isinstance(self.distance, SignatureDistance)
-        start = ["match", "NEW_IMAGE", "--gallery", folder] if matches else ["distance", folder]
+        start = ["match", query, "--gallery", folder] if matches else ["distance", query, "--against", folder]
         return shlex.join(["ncdbench", *start, *words, *shared])
 
 

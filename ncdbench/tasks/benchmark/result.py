@@ -54,6 +54,8 @@ class Standing:
     self_ncd: float | None = None
     confusions: list[Confusion] = field(default_factory=list)
     """Only the best method's are kept."""
+    lossy: bool = False
+    """Whether the compressor changes an image before it codes it, so that its bits are no ratio."""
 
     @property
     def right(self) -> Answers:
@@ -62,6 +64,11 @@ class Standing:
     @property
     def queries(self) -> int:
         return len(self.answers)
+
+    @property
+    def rough(self) -> bool:
+        """Whether it has so few queries that a tie says little."""
+        return self.queries < ROUGH_BELOW
 
     @property
     def accuracy(self) -> float | None:
@@ -89,10 +96,6 @@ class Board:
     """For each copy, the suite that its edit came from."""
     standings: list[Standing] = field(default_factory=list)
 
-    def is_rough(self, standing: Standing) -> bool:
-        """Whether the budget left it so few queries that a tie says little."""
-        return standing.queries < min(ROUGH_BELOW, len(self.images))
-
     @property
     def scored(self) -> list[Standing]:
         return [standing for standing in self.standings if standing.answers]
@@ -104,7 +107,7 @@ class BenchmarkResult(Result):
     columns = (
         *("dataset", "task", "method", "accuracy", "low", "high", "queries", "finalist", "tied_with_best"),
         *("cpu_seconds", "bits_per_pixel", "mb_per_second", "self_ncd", "mean_average_precision"),
-        *("seconds_per_query", "baseline", "gallery", "chance"),
+        *("seconds_per_query", "baseline", "lossy", "gallery", "chance"),
     )
     plots = ("cost", "sweep")
 

@@ -19,7 +19,7 @@ from ncdbench.inputs.item import Item
 from ncdbench.inputs.sources import input_of, source_list
 from ncdbench.reports.text import short_names
 from ncdbench.runs.options import Options
-from ncdbench.runs.record import Settings
+from ncdbench.runs.record import Settings, names_of
 from ncdbench.runs.scores.shapes import as_shown
 from ncdbench.runs.workbench import Plan, Workbench
 from ncdbench.tasks.benchmark.classes import classes_contest
@@ -90,8 +90,7 @@ def benchmark(
                 earlier += [_board_of(saved, board)] if saved else []
                 known = {each.method for each in earlier[-1].standings} if saved else set()
                 wanted = [each for each in entries[name] if each.named or each.label not in known]
-                folder = "FOLDER" if isinstance(source := given[name], Mapping) else printable_name(source)
-                field = _field(bench, contest, wanted, folder, preparation.as_options(bench, contest.gallery))
+                field = _field(bench, contest, wanted, given[name], preparation)
                 events.append(Event(bench, contest, board, field, allowance))
 
         def steps(result: BenchmarkResult) -> Iterator[None]:
@@ -143,13 +142,19 @@ def _notes_on(dataset: str, notes: list[str]) -> Iterator[None]:
 
 
 def _field(
-    bench: Workbench, contest: Contest, entries: list[Entry], folder: str, shared: list[str]
+    bench: Workbench, contest: Contest, entries: list[Entry], folder: Folder, preparation: Preparation
 ) -> dict[Entrant, Standing]:
+    # One of the folder's own images stands for a query, so that each command can be run as it is.
+    paths = (
+        ["IMAGE", "FOLDER"] if isinstance(folder, Mapping) else names_of([contest.gallery[0].name, folder])
+    )
+    query, gallery = (f"./{each}" if each.startswith("-") else each for each in paths)
+    shared = preparation.as_options(bench, contest.gallery)
     field = {}
     for each in entries:
         shown = contest.on(as_shown(bench, each.distance, contest.gallery), bench.loader)
         bench.record.note_padding([each.distance], [*shown.gallery, *shown.queries])
-        standing = Standing(each.label, each.is_baseline, each.command(contest.task, folder, shared))
+        standing = Standing(each.label, each.is_baseline, each.command(contest.task, query, gallery, shared))
         field[Entrant(each.distance, shown)] = standing
     return field
 
