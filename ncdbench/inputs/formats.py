@@ -32,7 +32,7 @@ _FORMATS = (
     Format("DICOM", None, "dcm dicom", rb".{128}DICM"),
     CAMERA_RAW,
     TIFF,
-    Format("JPEG-LS", None, "jls", rb"\xff\xd8\xff(?:\xf7|\xe8..SPIFF)"),
+    Format("JPEG-LS", None, "jls", rb"\xff\xd8\xff(?:\xf7|\xe8..SPIFF\0.{14}\x06)"),
     Format("JPEG", "jpeg", "jpg jpeg jpe jfif", rb"\xff\xd8\xff"),
     Format("PNG", "png", "png apng", rb"\x89PNG\r\n\x1a\n"),
     Format("PPM", "netpbm", "pbm pgm ppm pnm", rb"P[1-6f]\s+(?:#|\d+\s+[\d#])"),

@@ -35,6 +35,8 @@ _PIXEL_BYTES = 192 << 20
 _THUMBNAIL_SIDE = 96
 _ERRORS_SHOWN = 20
 _MOST_THREADS = 8
+# In pixels. Below this, decoding is mostly Python, and threads only wait for each other.
+_WORTH_A_THREAD = 20_000
 _DECODERS = ("numpy", "pillow", "imagecodecs", "tifffile", "pi-heif")
 # A file saved twice within one tick of a coarse clock would look unchanged.
 _SETTLED_SECONDS = 2
@@ -159,7 +161,7 @@ class Loader:
             for remark in item.remarks:
                 names[remark].append(item.name)
         for remark, each in names.items():
-            self.note(f"{remark}{f' in {len(each)} files' if each[1:] else ''}: {folders.first_few(each)}")
+            self.note(f"{remark}{f' ({len(each)} images)' if each[1:] else ''}: {folders.first_few(each)}")
 
     def edited(self, items: Sequence[Item], edit: Edit) -> list[Item]:
         """Attacked copies. They stay in memory, or are made again; none is ever saved."""
@@ -184,15 +186,18 @@ class Loader:
         """Only a few run ahead of the reader, so that memory does not grow with the folder."""
         threads = ThreadPoolExecutor(count := min(self.threads, _MOST_THREADS))
         ahead: deque[Future[Item]] = deque()
-        pending, start, next_report = iter(calls), time.monotonic(), 1.0
+        pending, start, next_report, small = iter(calls), time.monotonic(), 1.0, False
         try:
             for done in range(len(calls)):
                 if done and (elapsed := time.monotonic() - start) > next_report:
                     next_report = elapsed + 0.2
                     self.listener.progress("reading", done / len(calls), elapsed * (len(calls) / done - 1))
-                ahead.extend(map(threads.submit, islice(pending, 2 * count - len(ahead))))
+                if not small:
+                    ahead.extend(map(threads.submit, islice(pending, 2 * count - len(ahead))))
                 try:
-                    yield ahead.popleft().result()
+                    item = ahead.popleft().result() if ahead else next(pending)()
+                    small = item.size < _WORTH_A_THREAD
+                    yield item
                 except NcdbenchError as error:
                     yield error
         finally:

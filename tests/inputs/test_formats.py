@@ -64,7 +64,9 @@ def test_heic(name, expected):
 def test_avif_and_jpeg_xl_come_out_upright():
     exif = PIL.Image.Exif()
     exif[0x112] = 6
-    avif, jpeg = (saved(np.rot90(RAMPS), format, exif=exif, quality=95) for format in ("AVIF", "JPEG"))
+    avif, jpeg = (
+        saved(np.rot90(RAMPS), format, exif=exif.tobytes(), quality=95) for format in ("AVIF", "JPEG")
+    )
     for file in (avif, io.BytesIO(imagecodecs.jpegxl_encode_jpeg(jpeg.getvalue()))):
         assert abs(load_image(file, colour=True) - RAMPS.astype(int)).mean() < 1.5
 

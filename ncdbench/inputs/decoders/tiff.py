@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import imagecodecs
@@ -56,37 +57,43 @@ def _picture(stream: Stream, page: Any, plane: int) -> Picture:
     _check(page)
     if _needs_libtiff(page):
         return _by_libtiff(stream, page)
-    values, (colours, model) = _samples(page, plane), _MODELS[page.photometric]
-    bands, kinds, remarks = values.shape[2], list(page.extrasamples), []
-    if bands < colours and model == "CMYK":
-        raise unsupported("a TIFF of inks other than CMYK")
-    if bands < colours:
-        colours, model = 1, ""
-    # OpenCV writes alpha and does not declare it.
-    kinds = kinds or [EXTRASAMPLE.UNASSALPHA if bands == colours + 1 else EXTRASAMPLE.UNSPECIFIED]
-    alpha = [band for band, kind in zip(range(colours, bands), kinds, strict=False) if kind][:1]
-    if page.photometric == PHOTOMETRIC.MINISBLACK and (unnamed := bands - len(alpha)) > 2:
-        if unnamed > 3:
-            raise too_many_bands(bands)
-        colours, remarks = 3, ["Three unnamed bands are taken as red, green and blue"]
-    kept = [*[band for band in range(bands) if band not in alpha][:colours], *alpha]
-    if others := [band for band in range(bands) if band not in kept]:
-        count = "A band was" if len(others) == 1 else f"{len(others)} bands were"
-        remarks.append(f"{count} left out, being neither colour nor transparency")
-    samples, span = values[..., kept] if kept != list(range(bands)) else values, _span(page, values)
+    model, kept, others, remarks = _bands(page)
+    values = _samples(page, plane)
+    samples, span = values if kept == list(range(values.shape[2])) else values[..., kept], _span(page, values)
     if page.photometric == PHOTOMETRIC.PALETTE:
         samples, span = _looked_up(samples, page.colormap), None
-    elif page.photometric == PHOTOMETRIC.CIELAB and colours == 3:
+    elif page.photometric == PHOTOMETRIC.CIELAB and model:
         samples[..., 1:3] ^= 1 << page.bitspersample - 1  # From signed values.
     return Picture(
         samples,
         model,
         span,
-        premultiplied=EXTRASAMPLE.ASSOCALPHA in kinds,
+        premultiplied=EXTRASAMPLE.ASSOCALPHA in page.extrasamples,
         orientation=page.tags.valueof(ORIENTATION_TAG),
-        remarks=tuple(remarks),
+        remarks=remarks,
         unseen=lambda: values[..., others] if others else None,
     )
+
+
+def _bands(page: Any) -> tuple[str, list[int], list[int], tuple[str, ...]]:
+    """The colour model, its bands and then any alpha, the other bands, and what the user should know."""
+    (colours, model), count, remarks = _MODELS[page.photometric], page.samplesperpixel, []
+    if count < colours and model == "CMYK":
+        raise unsupported("a TIFF of inks other than CMYK")
+    if count < colours:
+        colours, model = 1, ""
+    # OpenCV writes alpha and does not declare it.
+    is_alpha = [kind != EXTRASAMPLE.UNSPECIFIED for kind in page.extrasamples] or [count == colours + 1]
+    alpha = list(compress(range(colours, count), is_alpha))[:1]
+    rest = [band for band in range(count) if band not in alpha]
+    if page.photometric == PHOTOMETRIC.MINISBLACK and len(rest) > 2:
+        if len(rest) > 3:
+            raise too_many_bands(count)
+        colours, remarks = 3, ["Three unnamed bands are taken as red, green and blue"]
+    if others := rest[colours:]:
+        were = "A band was" if len(others) == 1 else f"{len(others)} bands were"
+        remarks.append(f"{were} left out, being neither colour nor transparency")
+    return model, rest[:colours] + alpha, others, tuple(remarks)
 
 
 def _check(page: Any) -> None:
