@@ -19,6 +19,8 @@ Places = NDArray[np.integer[Any]]
 Recipe = tuple[Chosen[Concatenation] | None, Chosen[Transform] | None]
 
 _ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_TABLE_CALL_SECONDS = 1e-4
+"""A lone table takes a call of its own, where pairs share one."""
 
 
 @dataclass
@@ -128,7 +130,7 @@ class Jobs:
         if isinstance(method := self.method.component, TableCompressor) and all(
             item.prepared_by for item in self.items
         ):
-            return np.full(len(self.table), method.pair_seconds)
+            return np.where(self.table["first"] == ALONE, _TABLE_CALL_SECONDS, 0) + method.pair_seconds
         seconds, sizes = self.method.component.seconds, [item.size for item in self.items]
         alone = np.array([seconds(size) for size in sizes])
         half = np.array([seconds(2 * size) / 2 for size in sizes])

@@ -134,7 +134,7 @@ class Greys(TableCompressor):
     def table(self, image):
         if self.log:
             with open(self.log, "a") as log:  # noqa: PTH123
-                log.write(".")
+                print(image.size, file=log)
         return np.bincount(image.ravel(), minlength=256) > 0
 
     def table_bits(self, table):
@@ -149,6 +149,6 @@ def test_a_table_is_made_once_an_image(tmp_path):
     images = [np.arange(start, start + 4, dtype=np.uint8)[None] for start in range(1, 9)]
     result = ncdbench.distance(images, compressor=Greys(str(tmp_path / "log")))
     assert result.array()[0].tolist() == [0, 0.25, 0.5, 0.75, 1, 1, 1, 1]
-    assert len((tmp_path / "log").read_text()) == len(images)
+    assert (tmp_path / "log").read_text().split().count("4") == len(images)
     joined = ncdbench.distance(images, compressor=Greys(), concat="horizontal")
     assert np.array_equal(joined.array(), result.array())

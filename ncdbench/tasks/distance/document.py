@@ -16,7 +16,10 @@ def distance(result: DistanceResult) -> Document:
     names, others = ([short[name] for name in side] for side in (result.images, result.against))
     span = f"from {counted(len(names), result.noun)} to {len(others):,}" if others else ""
     span = span or f"between {counted(len(names), result.noun)}"
-    document = Document(f"Distance ({result.measure.upper()}) {span}")
+    only_baselines = result.matrices and not any(matrix.concat for matrix in result.matrices)
+    document = Document(
+        f"Distance {span}" if only_baselines else f"Distance ({result.measure.upper()}) {span}"
+    )
     if len(names) == 2 and not others:
         document.blocks += _pair(names, result.matrices)
         return document

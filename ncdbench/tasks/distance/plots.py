@@ -23,7 +23,8 @@ _MOST_WITH_FIGURES = 8
 def heatmap(result: DistanceResult) -> Iterator[Chart]:
     for matrix in result.matrices:
         if np.isfinite(_between_two(result, matrix.values)).any():
-            title = f"{(matrix.measure or result.measure).upper()} by {matrix.method} {matrix.concat}"
+            measure = (matrix.measure or result.measure).upper() if matrix.concat else "Distance"
+            title = f"{measure} by {matrix.method} {matrix.concat}"
             yield Chart(title, partial(_draw, result, matrix), min(8.5, 4.4 + 0.08 * len(matrix.values)))
 
 
