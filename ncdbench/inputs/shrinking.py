@@ -23,14 +23,18 @@ def scaled_shape(shape: Shape, pixels: int) -> Shape:
     return tuple(min(pixels, round(side * factor)) or 1 for side in shape)
 
 
+def middle(image: Image, shape: Shape, factor: float) -> Image:
+    """`factor` times the shape, in whole pixels, so that a mere crop is not blurred."""
+    height, width = (max(1, round(side * factor)) for side in shape)
+    top, left = (image.shape[0] - height) // 2, (image.shape[1] - width) // 2
+    return image[top : top + height, left : left + width]
+
+
 def shrunk(image: Image, shape: Shape, crop: bool = False) -> Image:
     """With `crop`, the middle of the picture keeps its proportions and fills the shape."""
     if crop:
         factor = min(side / wanted for side, wanted in zip(image.shape, shape, strict=True))
-        # Whole pixels, so that a picture that needs only cropping is not blurred.
-        height, width = (round(wanted * factor) for wanted in shape)
-        top, left = (image.shape[0] - height) // 2, (image.shape[1] - width) // 2
-        image = image[top : top + height, left : left + width]
+        image = middle(image, shape, factor)
     return np.asarray(PIL.Image.fromarray(image).resize((shape[1], shape[0]), PIL.Image.Resampling.BICUBIC))
 
 

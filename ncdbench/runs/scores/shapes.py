@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-import PIL.Image
 
 from ncdbench.api import Image
 from ncdbench.distances.base import Distance
 from ncdbench.inputs.item import Item
+from ncdbench.inputs.shrinking import middle, shrunk
 from ncdbench.runs.workbench import Workbench
 
 _SMALLEST_SHARE = 0.1
@@ -54,8 +54,5 @@ def _cut(item: Item, height: int, width: int) -> Image:
     """Resampling leaves a trace of the size, so only one too small, or over twice too large, is scaled."""
     image = item.array()
     ratio = min(image.shape[0] / height, image.shape[1] / width)
-    scale = ratio if ratio < 1 else math.ceil(ratio / 2)
-    rows, columns = max(1, round(height * scale)), max(1, round(width * scale))
-    top, left = (image.shape[0] - rows) // 2, (image.shape[1] - columns) // 2
-    middle = PIL.Image.fromarray(image[top : top + rows, left : left + columns])
-    return np.asarray(middle.resize((width, height), PIL.Image.Resampling.BICUBIC))
+    factor = ratio if ratio < 1 else math.ceil(ratio / 2)
+    return shrunk(middle(image, (height, width), factor), (height, width))
