@@ -53,7 +53,7 @@ def test_the_command_under_the_table_runs(cli, photos):
         ("screen photos -o result.xyz", 2, ".xyz"),
         ("distance photos -o photos/0.png", 2, "would overwrite"),
         ("screen photos --plugin missing.py", 2, "missing.py"),
-        ("robustness photos --suite easy", 2, "paper and hard"),
+        ("robustness photos --suite easy", 2, "paper, hard, wild"),
         ("retrieval photos", 1, "subfolder"),
         ("match photos --gallery photos -c gzip -c zstd", 2, "one configuration"),
         ("reproduce table9", 2, "coltuc-table1"),
