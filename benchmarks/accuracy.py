@@ -8,10 +8,6 @@ import inputs
 import numpy as np
 
 import ncdbench
-from ncdbench.api import Attack, Image
-from ncdbench.components.defaults import SUITES
-from ncdbench.components.registry import Registry
-from ncdbench.components.specs import split_chain
 
 
 def sizes(data: Path, scratch: Path) -> Iterator[dict[str, str]]:
@@ -28,34 +24,3 @@ def sizes(data: Path, scratch: Path) -> Iterator[dict[str, str]]:
             "Worst NCD(A,A), Kodak": f"{max(photographs):.4f}",
             "NCD(A,A), 512x512 noise": f"{on_noise:.4f}",
         }
-
-
-def attacked(image: Image, chain: str) -> Image:
-    for spec in split_chain(chain):
-        image = Registry().choose(Attack, spec).component.apply(image, np.random.default_rng(0))
-    return image
-
-
-def match(data: Path, scratch: Path) -> Iterator[dict[str, str]]:
-    """Half of each set is the gallery. Its hard copies should be close to it; the other half should not."""
-    sets = {
-        "Kodak": inputs.kodak(data),
-        "UC Merced": sorted((data / "ucmerced").glob("*/*.tif")),
-        "ORL, one face a person": sorted((data / "orl").glob("*/1.pgm")),
-    }
-    for name, paths in sets.items():
-        gallery, strangers = paths[1::2], paths[::2]
-        images = [ncdbench.load_image(path) for path in gallery]
-        copies = [attacked(image, chain) for image in images for chain in SUITES["hard"]]
-        owners = [str(path) for path in gallery for _ in SUITES["hard"]]
-        row = {"Gallery": f"{name} ({len(gallery)})"}
-        for label, method in {"`patch`": {}, "`phash`": {"baseline": "phash"}}.items():
-            result = ncdbench.match(copies + strangers, gallery, cache=False, **method)
-            best = [ranking.hits[0] for ranking in result.rankings]
-            row[f"{label}: threshold"] = f"{result.threshold:.3g}"
-            found = sum(hit.good and hit.image == owner for hit, owner in zip(best, owners, strict=False))
-            row[f"{label}: copies found"] = f"{found} of {len(copies)}"
-            row[f"{label}: strangers called close"] = (
-                f"{sum(hit.good for hit in best[len(copies) :])} of {len(strangers)}"
-            )
-        yield row

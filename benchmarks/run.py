@@ -20,7 +20,6 @@ GROUPS = {
     "overhead": commands.overhead,
     "scaling": commands.scaling,
     "sizes": accuracy.sizes,
-    "match": accuracy.match,
 }
 
 

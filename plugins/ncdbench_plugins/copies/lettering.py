@@ -11,6 +11,7 @@ OF_PHOTOGRAPHS, OF_LINE_ART = 0.4, 0.52
 """Nearly all photographs are less `drawn` than the first, and nearly all line art more than the second."""
 
 _SLIDE = 9
+_BARE_BESIDE_LETTERS, _MUCH = 0.3, 0.08
 _GRAIN, _GRAIN_A_NOISE = (10, 30), 6
 _BOLD, _WASHED_OUT, _TOO_MUCH = 80, 0.5, 0.05
 
@@ -23,6 +24,18 @@ def drawn(view: Rendering) -> float:
     # Two ruled pages stay alike when one slides along the other.
     slid = max(np.vdot(ours[_SLIDE:], theirs[:-_SLIDE]), np.vdot(ours[:, _SLIDE:], theirs[:, :-_SLIDE]))
     return float(bare) + float(np.clip(slid / (abs(np.vdot(ours, theirs)) + 1e-9), 0, 1)) / 2
+
+
+def rewritten(view: Rendering) -> bool:
+    """Whether each has much lettering that the other lacks, as two slides on one backdrop have."""
+    ours, theirs = marks(view.inner) * view.shared, marks(view.outer) * view.shared
+    common = cells(ours * theirs)
+    for grey, detail in ((view.inner, ours), (view.outer, theirs)):
+        strength = cells(detail * detail)
+        own = strength * (common < strength / 2) * (_bare(grey) > _BARE_BESIDE_LETTERS)
+        if own.sum() <= _MUCH * strength.sum():
+            return False
+    return True
 
 
 def marks(grey: Plane) -> Plane:

@@ -16,6 +16,7 @@ _ROUGH_PIXELS, _PHOTOGRAPH_PIXELS, TEXT_PIXELS = 12_000, 30_000, 500_000
 _FEWEST_BITS = 100
 _ENOUGH_OF_A_PHOTOGRAPH, _ENOUGH_OF_LINE_ART = 0.42, 0.82
 """Forms, slides and screenshots share much of their lettering with others of their kind."""
+_ENOUGH_OF_A_BACKDROP = 0.86
 _WORTH_READING = 0.7
 """Line art that correlates less than this when small cannot share enough at its full size."""
 _SAME_PLACE = 0.02
@@ -70,11 +71,13 @@ def _sharing(overlay: Overlay, negated: bool) -> Sharing:
         _share(inner, view.to_inner) * _covered(overlay.inner, overlay.inner_part),
         _share(outer, overlay.map @ view.to_inner) * _covered(overlay.outer, overlay.outer_part),
     ]
-    enough = np.interp(
+    enough: float = np.interp(
         drawn,
         (lettering.OF_PHOTOGRAPHS, lettering.OF_LINE_ART),
         (_ENOUGH_OF_A_PHOTOGRAPH, _ENOUGH_OF_LINE_ART),
     )
+    if enough <= max(shares) < _ENOUGH_OF_A_BACKDROP and lettering.rewritten(overlay.render(TEXT_PIXELS)):
+        enough = _ENOUGH_OF_A_BACKDROP
     return Sharing(overlay, shares, float(enough), negated, line_art)
 
 
