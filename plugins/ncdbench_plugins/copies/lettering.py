@@ -11,7 +11,7 @@ OF_PHOTOGRAPHS, OF_LINE_ART = 0.4, 0.52
 """Nearly all photographs are less `drawn` than the first, and nearly all line art more than the second."""
 
 _SLIDE = 9
-_BARE_BESIDE_LETTERS, _MUCH = 0.3, 0.08
+_BARE_BESIDE_LETTERS, _MUCH = 0.4, 0.075
 _GRAIN, _GRAIN_A_NOISE = (10, 30), 6
 _BOLD, _WASHED_OUT, _TOO_MUCH = 80, 0.5, 0.05
 
