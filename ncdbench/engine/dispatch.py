@@ -20,6 +20,7 @@ _SHORTEST_BATCH, _LONGEST_BATCH = 0.02, 0.5
 _MAX_BATCH_BYTES = 48 << 20
 _CRASHES_TOLERATED = 3
 _RETRIED_PARTS = 256
+_WARMED = 8
 
 
 @dataclass
@@ -142,6 +143,13 @@ class Dispatcher:
         if self.faults.crashes >= _CRASHES_TOLERATED:
             self.faults.fatal = crash.reason
         return True
+
+
+def warm_up(backend: Backend, method: Chosen[Any]) -> None:
+    """Has some workers start and load a method, and does not wait. Any fault recurs in the first real job."""
+    batch = Batch(method.identity, method.component.time_limit(0), {method.identity: _shipped(method)})
+    for _ in range(min(backend.slots, _WARMED)):
+        backend.submit(batch, {}, lambda reply: None)
 
 
 def _shipped(chosen: Chosen[Any]) -> Shipped:

@@ -10,6 +10,7 @@ from ncdbench.components.registry import Specs, as_list
 from ncdbench.distances.base import work_of
 from ncdbench.distances.direct import DirectDistance
 from ncdbench.distances.signature import DEFAULT_SAMPLES, Samples, SignatureDistance, checked_samples
+from ncdbench.engine.dispatch import warm_up
 from ncdbench.errors import InputError, require
 from ncdbench.inputs.sources import Sources, source_list
 from ncdbench.runs.choosing import choose_baselines, choose_distances, copy_distance
@@ -51,6 +52,9 @@ def match(
         (distance,) = distances = distances or [copies]
         if distance is copies and copies.previews:
             bench.loader = copies.previews
+        if not options.get("dry_run"):
+            # Loading the coder takes as long as opening a large gallery, and the two can overlap.
+            warm_up(bench.measurer.engine.backend, copies.method)
         asked, originals = bench.open(queries, distances), bench.open(gallery, distances, skip_damaged=True)
         if not (asked and originals):
             reasons = [failure.reason for failure in bench.record.failures]

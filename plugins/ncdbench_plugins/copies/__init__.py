@@ -1,7 +1,9 @@
 """`copies`: shortlist, align, then let compression decide. docs/copies.md describes it."""
 
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from importlib import resources
 from typing import Any
 
 import numpy as np
@@ -22,12 +24,17 @@ class Copies(CopyFinder):
     feature_pixels = 1 << 16
     verdict_pixels = 3_000_000
 
+    def version(self) -> str:
+        table = (resources.files(__name__) / "projection.npy").read_bytes()
+        return f"{super().version()}, projection {zlib.crc32(table):08x}"
+
     def load(self) -> None:
         import cv2
 
+        from ncdbench_plugins.copies.savings import savings
+
         cv2.setNumThreads(1)
-        # Once glibc has freed a block this large it keeps smaller ones, and SIFT stops faulting in new pages.
-        np.empty(30 << 20, np.uint8)
+        savings(blank := np.zeros((8, 8), np.float32), blank, line_art=False)
 
     def seconds(self, pixels: int) -> float:
         return 0.002
