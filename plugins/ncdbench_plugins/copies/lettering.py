@@ -5,7 +5,7 @@ import numpy as np
 
 from ncdbench.api import Shape
 from ncdbench_plugins.copies.overlay import Rendering
-from ncdbench_plugins.copies.planes import Plane, cells, detail_of, local_range, resized
+from ncdbench_plugins.copies.planes import Plane, cells, correlation, detail_of, local_range, resized
 
 OF_PHOTOGRAPHS, OF_LINE_ART = 0.4, 0.52
 """Nearly all photographs are less `drawn` than the first, and nearly all line art more than the second."""
@@ -24,6 +24,12 @@ def drawn(view: Rendering) -> float:
     # Two ruled pages stay alike when one slides along the other.
     slid = max(np.vdot(ours[_SLIDE:], theirs[:-_SLIDE]), np.vdot(ours[:, _SLIDE:], theirs[:, :-_SLIDE]))
     return float(bare) + float(np.clip(slid / (abs(np.vdot(ours, theirs)) + 1e-9), 0, 1)) / 2
+
+
+def likeness(view: Rendering) -> float:
+    """The correlation of all but level and upright lines."""
+    ours, theirs = (cv2.Sobel(each, -1, 1, 1, ksize=5) for each in view.details)
+    return correlation(ours, theirs)
 
 
 def rewritten(view: Rendering) -> bool:

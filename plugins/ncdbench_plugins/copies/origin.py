@@ -7,7 +7,7 @@ from ncdbench_plugins.copies.alignment import mapped
 from ncdbench_plugins.copies.overlay import CORNERS, Overlay, area
 from ncdbench_plugins.copies.planes import Plane, blurred, local_range, within
 
-_PIXELS = 100_000
+_PIXELS = 250_000
 _WHOLE = 0.97
 _ALONG = np.linspace(0.05, 0.95, 80)[:, None]
 _SEAM, _FAINTEST = 1.2, 0.2
@@ -35,11 +35,12 @@ def _has_seam(grey: Plane, outline: Plane) -> bool:
     corners, sides = outline * grey.shape[::-1] - 0.5, []
     for start, end in zip(corners, np.roll(corners, 1, axis=0), strict=True):
         normal = (end - start)[::-1] * (1, -1) / (np.hypot(*(end - start)) + 1e-9)
-        places = (start + _ALONG * (end - start))[:, None] + np.arange(-3, 4, 2)[:, None] * normal
+        places = (start + _ALONG * (end - start))[:, None] + np.arange(-9, 10, 2)[:, None] * normal
         inside = ((places > 0) & (places + 1 < grey.shape[::-1])).all((1, 2))
         columns, rows = np.moveaxis(places, 2, 0).astype(np.float32, order="C")
         greys = cv2.remap(grey, columns, rows, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-        sides.append(abs(np.diff(greys[inside].astype(int))))
+        # The sharpest step before the line, on it, and after it. A picture may have a thin border of its own.
+        sides.append(abs(np.diff(greys[inside].astype(int))).reshape(-1, 3, 3).max(2))
     if not len(steps := np.sqrt(np.concatenate(sides))):
         return False
     return bool(steps[:, 1].mean() > _SEAM * steps[:, ::2].mean() + _FAINTEST)

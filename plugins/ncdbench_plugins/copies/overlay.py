@@ -8,7 +8,7 @@ import numpy as np
 
 from ncdbench.api import Shape
 from ncdbench_plugins.copies.alignment import Map, mapped
-from ncdbench_plugins.copies.planes import Plane, detail_of, local_mean, resized, scaled_shape
+from ncdbench_plugins.copies.planes import Plane, correlation, detail_of, local_mean, resized, scaled_shape
 
 CORNERS = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 
@@ -60,8 +60,7 @@ class Rendering:
 
     @cached_property
     def likeness(self) -> float:
-        ours, theirs = self.details
-        return float(np.vdot(ours, theirs) / (cv2.norm(ours) * cv2.norm(theirs) + 1e-9))
+        return correlation(*self.details)
 
 
 @dataclass(frozen=True)

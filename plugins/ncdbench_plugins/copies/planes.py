@@ -70,3 +70,8 @@ def detail_of(grey: Plane, grain: float = _GRAIN) -> Plane:
 def cells(plane: Plane) -> Plane:
     """The mean of each small square."""
     return resized(plane.astype(np.float32, copy=False), scaled_shape(plane.shape, 1 / CELL))
+
+
+def correlation(first: Plane, second: Plane) -> float:
+    """Of two planes with means of about 0."""
+    return float(np.vdot(first, second) / (cv2.norm(first) * cv2.norm(second) + 1e-9))

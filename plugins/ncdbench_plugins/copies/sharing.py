@@ -13,12 +13,15 @@ from ncdbench_plugins.copies.planes import Plane, cells, detail_of, resized, wit
 from ncdbench_plugins.copies.savings import Savings, savings
 
 _ROUGH_PIXELS, _PHOTOGRAPH_PIXELS, TEXT_PIXELS = 12_000, 30_000, 500_000
-_FEWEST_BITS = 100
+_GLANCE_PIXELS = 150_000
+_FEWEST_BITS = 400
+"""A plain shape can be bent to fit another, and save about this many by chance."""
 _ENOUGH_OF_A_PHOTOGRAPH, _ENOUGH_OF_LINE_ART = 0.42, 0.82
 """Forms, slides and screenshots share much of their lettering with others of their kind."""
 _ENOUGH_OF_A_BACKDROP = 0.86
-_WORTH_READING = 0.7
+_WORTH_A_LOOK = 0.6
 """Line art that correlates less than this when small cannot share enough at its full size."""
+_WHOLE, _ONE_TEMPLATE = 0.98, 0.8
 _SAME_PLACE = 0.02
 _FULL_STRENGTH = 0.3
 
@@ -50,9 +53,16 @@ def best_sharing(first: Plane, second: Plane, alignments: Iterable[Alignment]) -
         if overlay := overlay.refined(_PHOTOGRAPH_PIXELS):
             tried.append(corners)
             found.append(_sharing(overlay, negated))
-            if found[-1].margin >= 0:
+            if found[-1].margin >= 0 or _on_one_template(found[-1]):
                 break
     return max(found, key=lambda each: each.margin, default=None)
+
+
+def _on_one_template(sharing: Sharing) -> bool:
+    """Then any other alignment would only slide the one along the other's rows."""
+    overlay = sharing.overlay
+    whole = min(area(overlay.inner_part), area(overlay.outer_part)) > _WHOLE
+    return sharing.line_art and whole and overlay.render(_PHOTOGRAPH_PIXELS).likeness > _ONE_TEMPLATE
 
 
 def _sharing(overlay: Overlay, negated: bool) -> Sharing:
@@ -60,11 +70,14 @@ def _sharing(overlay: Overlay, negated: bool) -> Sharing:
     ours, theirs = view.details
     drawn = lettering.drawn(view)
     if line_art := drawn > lettering.OF_LINE_ART:
-        for pixels in (4 * _PHOTOGRAPH_PIXELS, TEXT_PIXELS):
-            if view.likeness < _WORTH_READING:
-                return Sharing(overlay, [max(0.0, view.likeness) / 2] * 2, _ENOUGH_OF_LINE_ART, negated, True)
-            overlay = overlay.refined(pixels, good_enough=0.99) or overlay
-            view = overlay.render(pixels)
+        likeness = view.likeness
+        if likeness > _WORTH_A_LOOK:
+            overlay = overlay.refined(_GLANCE_PIXELS) or overlay
+            likeness = lettering.likeness(overlay.render(_GLANCE_PIXELS))
+        if likeness <= _WORTH_A_LOOK:
+            return Sharing(overlay, [max(0.0, likeness) / 2] * 2, _ENOUGH_OF_LINE_ART, negated, True)
+        overlay = overlay.refined(TEXT_PIXELS, good_enough=0.99) or overlay
+        view = overlay.render(TEXT_PIXELS)
         ours, theirs = (lettering.marks(each) * view.shared for each in (view.inner, view.outer))
     inner, outer = savings(ours, theirs, line_art)
     shares = [
@@ -93,7 +106,7 @@ def _centrality(places: Plane) -> Plane:
 
 def _covered(grey: Plane, part: Plane) -> float:
     """The share of a picture's detail that lies in a part of it."""
-    if area(part) > 0.98:
+    if area(part) > _WHOLE:
         return 1.0
     strength = cells(np.square(detail_of(within(grey, _PHOTOGRAPH_PIXELS)))).clip(1e-6, _FULL_STRENGTH)
     places = mapped(from_pixels(strength.shape), np.argwhere(strength)[:, ::-1])
