@@ -101,13 +101,17 @@ class CopyDistance(BaselineDistance):
                 for at, verdict in zip(
                     aligned, self.measurer.judged(self.method, block, self.tally), strict=True
                 ):
-                    verdicts[at] = IDENTICAL if self._identical(items[at], verdict) else verdict or Verdict()
+                    verdicts[at] = self._of_files(items[at], verdict or Verdict())
         return verdicts
 
-    def _identical(self, pair: tuple[Item, Item], verdict: Verdict | None) -> bool:
+    def _of_files(self, pair: tuple[Item, Item], verdict: Verdict) -> Verdict:
+        """Files can hold more than the pixels that were judged, such as further frames or bands."""
         first, second = pair
-        perfect = verdict and verdict.relation == "same" and first.shape == second.shape
-        return bool(perfect and self.previews and self._exact(first) == self._exact(second))
+        if verdict.relation != "same" or not self.previews:
+            return verdict
+        if first.shape == second.shape and self._exact(first) == self._exact(second):
+            return IDENTICAL
+        return replace(verdict, relation="edited") if first.remarks or second.remarks else verdict
 
     def _exact(self, item: Item) -> str:
         assert self.previews

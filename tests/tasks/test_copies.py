@@ -179,6 +179,12 @@ def test_many_copies_make_one_group(engine):
     assert (group.original, [copy.relation for copy in group.copies]) == ("image 21", ["same"] * 20)
 
 
+def test_animations_that_only_begin_alike_are_not_the_same(engine, tmp_path):
+    for name, seed in (("a.png", 1), ("b.png", 2)):
+        picture(0).save(tmp_path / name, save_all=True, append_images=[picture(seed)])
+    assert relations(engine, tmp_path / "a.png", tmp_path / "b.png") == ["edited"]
+
+
 def test_a_file_is_never_a_spare_of_itself(engine, photos):
     (photos / "0-link.png").symlink_to(photos / "1.png")
     shutil.copy(photos / "2.png", photos / "3.png")

@@ -11,9 +11,9 @@ OF_PHOTOGRAPHS, OF_LINE_ART = 0.4, 0.52
 """Nearly all photographs are less `drawn` than the first, and nearly all line art more than the second."""
 
 _SLIDE = 9
-_BARE_BESIDE_LETTERS, _MUCH = 0.4, 0.075
+_BARE_BESIDE_LETTERS, _MUCH, _EVEN = 0.3, 0.09, 0.55
 _GRAIN, _GRAIN_A_NOISE = (10, 30), 6
-_BOLD, _WASHED_OUT, _TOO_MUCH = 80, 0.5, 0.05
+_BOLD, _WASHED_OUT, _TOO_MUCH = 90, 0.5, 0.05
 
 
 def drawn(view: Rendering) -> float:
@@ -35,13 +35,13 @@ def likeness(view: Rendering) -> float:
 def rewritten(view: Rendering) -> bool:
     """Whether each has much lettering that the other lacks, as two slides on one backdrop have."""
     ours, theirs = marks(view.inner) * view.shared, marks(view.outer) * view.shared
-    common = cells(ours * theirs)
+    common, shares = cells(ours * theirs), []
     for grey, detail in ((view.inner, ours), (view.outer, theirs)):
-        strength = cells(detail * detail)
-        own = strength * (common < strength / 2) * (_bare(grey) > _BARE_BESIDE_LETTERS)
-        if own.sum() <= _MUCH * strength.sum():
-            return False
-    return True
+        strength, (low, high) = cells(detail * detail), local_range(grey, 7)
+        own = (common < strength / 2) & (_bare(grey) > _BARE_BESIDE_LETTERS) & (cells(high - low) > _BOLD)
+        shares.append(strength[own].sum() / (strength.sum() + 1e-6))
+    # What a caption or a sticker hides may be bold too, but there is much less of it.
+    return bool(min(shares) > max(_MUCH, _EVEN * max(shares)))
 
 
 def marks(grey: Plane) -> Plane:

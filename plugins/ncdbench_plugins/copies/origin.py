@@ -11,11 +11,13 @@ _PIXELS = 250_000
 _WHOLE = 0.97
 _ALONG = np.linspace(0.05, 0.95, 80)[:, None]
 _SEAM, _FAINTEST = 1.2, 0.2
-_CLEARLY, _NOISE = 2, 50
+_CONTRAST, _CLEARLY, _NOISE = 50, 2, 200
 
 
 def inner_is_the_copy(overlay: Overlay) -> bool | None:
     """None if nothing tells."""
+    if area(overlay.outer_part) > area(overlay.inner_part) + 1 - _WHOLE:  # Refining the map can show this.
+        return _has_seam(within(overlay.inner, _PIXELS), mapped(np.linalg.inv(overlay.map), CORNERS))
     if min(area(overlay.inner_part), area(overlay.outer_part)) < _WHOLE:
         # A picture that was set in another leaves a seam around it. A crop leaves none in its original.
         return not _has_seam(within(overlay.outer, _PIXELS), mapped(overlay.map, CORNERS))
@@ -28,7 +30,7 @@ def inner_is_the_copy(overlay: Overlay) -> bool | None:
 
 def _edges(grey: Plane) -> Plane:
     low, high = local_range(grey, 3)
-    return (high - low).astype(np.float32)
+    return np.asarray((high - low) * np.float32(_CONTRAST / (grey.std() + 1e-6)))
 
 
 def _has_seam(grey: Plane, outline: Plane) -> bool:
@@ -39,8 +41,9 @@ def _has_seam(grey: Plane, outline: Plane) -> bool:
         inside = ((places > 0) & (places + 1 < grey.shape[::-1])).all((1, 2))
         columns, rows = np.moveaxis(places, 2, 0).astype(np.float32, order="C")
         greys = cv2.remap(grey, columns, rows, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-        # The sharpest step before the line, on it, and after it. A picture may have a thin border of its own.
-        sides.append(abs(np.diff(greys[inside].astype(int))).reshape(-1, 3, 3).max(2))
+        sides.append(abs(np.diff(greys[inside].astype(int))))
     if not len(steps := np.sqrt(np.concatenate(sides))):
         return False
-    return bool(steps[:, 1].mean() > _SEAM * steps[:, ::2].mean() + _FAINTEST)
+    # Before the line, on it and after it: one step each, or the sharpest of three if there is a border.
+    thirds = steps[:, 3:6], steps.reshape(-1, 3, 3).max(2)
+    return any(each[:, 1].mean() > _SEAM * each[:, ::2].mean() + _FAINTEST for each in thirds)
