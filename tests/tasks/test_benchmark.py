@@ -13,6 +13,8 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import ncdbench
 from ncdbench.errors import InputError, SpecError
+from ncdbench.tasks.benchmark.judging import judge
+from ncdbench.tasks.benchmark.result import Board, Standing
 
 QUICK = {"compressor": "gzip", "baseline": "l2", "jobs": 1}
 
@@ -211,6 +213,16 @@ def test_merged_runs_are_the_joint_run(run, classes, tmp_path):
     run(classes, prepare="mirror").save(new)
     with pytest.raises(InputError, match="after mirror"):
         ncdbench.report([old, new])
+
+
+def test_a_short_lucky_run_ranks_below_a_long_good_one():
+    board = Board("set", "classes", "", 400, 400, False, 4, 0.25, "", list(range(400)))
+    answers = {"lucky": "1" * 6, "fair": "1111111110" * 40, "good": "1" * 396 + "0" * 4, "poor": "0001" * 100}
+    board.standings = [Standing(method, False, answers=each) for method, each in answers.items()]
+    judge(board)
+    assert [(each.method, each.tied_with_best) for each in board.standings] == [
+        *(("good", True), ("fair", False), ("lucky", True), ("poor", False))
+    ]
 
 
 def test_several_folders_get_mean_ranks(run, classes, tmp_path):

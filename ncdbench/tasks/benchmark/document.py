@@ -66,6 +66,7 @@ def _key(boards: list[Board]) -> Paragraph:
             each.tied_with_best and each.rough for each in rows
         ),
         "Dropped: it was clearly behind on these first queries.": not all(each.finalist for each in rows),
+        "A high score ranks lower if it is on few queries.": len({each.queries for each in rows}) > 1,
         "mAP is the mean average precision.": True,
         "Bits in brackets are of a resized or quantised image.": any(each.lossy for each in rows),
     }
@@ -90,10 +91,7 @@ def _setting(board: Board) -> str:
 def _board(board: Board) -> list[Block]:
     rows = [_row(standing, place == 0) for place, standing in enumerate(board.standings)]
     caption = f"{board.dataset}. {_setting(board)} The best is in bold, and {_MARKS}"
-    blocks: list[Block] = [Paragraph(_setting(board)), Table(_COLUMNS, rows, caption)]
-    if any((each.accuracy or 0) > (board.scored[0].accuracy or 0) for each in board.scored):
-        blocks.append(Paragraph("A higher score on few queries ranks below a good one on many.", "muted"))
-    return blocks
+    return [Paragraph(_setting(board)), Table(_COLUMNS, rows, caption)]
 
 
 def _row(standing: Standing, best: bool) -> list[Entry | str]:

@@ -16,13 +16,18 @@ def comparisons_of(board: Board) -> Comparisons:
 def judge(board: Board, comparisons: Comparisons | None = None) -> None:
     for standing in board.standings:
         standing.tied_with_best = False
-    board.standings.sort(key=lambda each: (not each.answers, -(each.accuracy or 0), -each.queries))
+    board.standings.sort(key=lambda each: (not each.answers, -_merit(each), -each.queries))
     if finalists := [standing for standing in board.scored if standing.finalist]:
         behind = (comparisons or comparisons_of(board)).clearly_behind([each.right for each in finalists])
         for place, standing in enumerate(finalists):
             standing.tied_with_best = place not in behind
         best = _likeliest([each for each in finalists if each.tied_with_best])
         board.standings.sort(key=lambda each: each is not best)
+
+
+def _merit(standing: Standing) -> float:
+    """Six right of six ranks below 99% of a thousand, but none of six gains nothing by being so few."""
+    return min(standing.accuracy or 0, expected_accuracy(standing.right))
 
 
 def _likeliest(standings: list[Standing]) -> Standing:
@@ -50,7 +55,7 @@ def cheapest_as_good(board: Board) -> Standing:
 
 def mean_ranks(boards: list[Board]) -> dict[str, float]:
     """Of the methods that have a score on every board, best first. Equal scores share their ranks."""
-    scores = [{each.method: each.accuracy for each in board.scored} for board in boards]
+    scores = [{each.method: _merit(each) for each in board.scored} for board in boards]
     methods = [method for method in scores[0] if all(method in each for each in scores)]
     table = np.array([[each[method] for method in methods] for each in scores], float)
     own, other = table[:, :, None], table[:, None, :]
