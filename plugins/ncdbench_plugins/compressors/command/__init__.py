@@ -37,6 +37,8 @@ class Command(ByteCompressor):
     def __post_init__(self) -> None:
         if self.run or self.recipe or self.file:
             require(not self._recipe.pgm or self.scan == "row", "PGM input has no scan order")
+            if not self._recipe.colour:
+                object.__setattr__(self, "accepted_inputs", ("grey", "bytes"))
 
     @cached_property
     def _recipe(self) -> Recipe:

@@ -10,7 +10,7 @@ from typing import Any
 from ncdbench.api import NcdbenchError, require
 
 SHIPPED = Path(__file__).with_name("recipes.toml")
-_KEYS = ("run", "input", "output", "timeout")
+_KEYS = ("run", "input", "output", "timeout", "colour")
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Recipe:
     pgm: bool
     writes_file: bool
     timeout: float
+    colour: bool
 
 
 def make_recipe(settings: dict[str, Any], folder: Path) -> Recipe:
@@ -41,8 +42,10 @@ def make_recipe(settings: dict[str, Any], folder: Path) -> Recipe:
     require(source in ("raw", "pgm"), f"input must be raw or pgm, not {source!r}")
     require(output in ("stdout", "file"), f"output must be stdout or file, not {output!r}")
     require(type(timeout) in (int, float) and 0 < timeout < 1e6, f"timeout must be seconds, not {timeout!r}")
+    colour = settings.get("colour", True)
+    require(isinstance(colour, bool), f"colour must be true or false, not {colour!r}")
     anchored = tuple(_anchored(argument, folder) for argument in arguments)
-    return Recipe(anchored, source == "pgm", output == "file", float(timeout))
+    return Recipe(anchored, source == "pgm", output == "file", float(timeout), colour)
 
 
 def _anchored(argument: str, folder: Path) -> str:
