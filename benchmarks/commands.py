@@ -126,14 +126,6 @@ def scaling(data: Path, scratch: Path) -> Rows:
     for count, side in ((24, 256), (240, 256), (24, 810)):
         run = cli("signature", inputs.crops(data, scratch, count, side), "--samples", 16)
         yield row(f"`signature`, {count} images of {side}x{side}", run)
-    for count in (400, 4000):
-        gallery = inputs.crops(data, scratch, count, 256)
-        with tempfile.TemporaryDirectory() as cache:
-            for label, query in zip(("first", "second"), inputs.classic(data), strict=False):
-                yield row(
-                    f"`match`, gallery of {count}, {label} query",
-                    cli("match", query, "--gallery", gallery, cache=cache),
-                )
     yield row(
         "`screen`, two Kodak images, default set, 3 samples",
         cli("screen", *inputs.kodak(data)[:2], "--samples", 3),
