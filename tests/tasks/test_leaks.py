@@ -81,8 +81,12 @@ def test_a_few_small_images_do_not_set_the_shape(shapes, expected):
     assert common_shape([Item("", "", shape, None) for shape in shapes]) == expected
 
 
-def digest(data):
-    return hashlib.sha256(data).digest() + b"!" * (sum(data) % 3)
+@pytest.fixture
+def digest():
+    def digest(data):  # Local, so that workers are sent its code.
+        return hashlib.sha256(data).digest() + b"!" * (sum(data) % 3)
+
+    return digest
 
 
 @pytest.mark.parametrize(
@@ -96,12 +100,12 @@ def digest(data):
         lambda photos, **given: ncdbench.retrieval({"a": photos, "b": photos}, baseline="none", **given),
     ],
 )
-def test_a_size_that_ignores_the_input_is_a_failure(photos, run):
+def test_a_size_that_ignores_the_input_is_a_failure(photos, run, digest):
     (failure,) = run(photos, compressor=digest, jobs=1).failures
     assert "ignores its input" in failure.reason
 
 
-def test_a_size_that_ignores_the_input_is_an_error_in_process(scene):
+def test_a_size_that_ignores_the_input_is_an_error_in_process(scene, digest):
     with pytest.raises(NcdbenchError, match="digest: its size ignores its input"):
         ncdbench.ncd(scene(0), scene(1), digest)
 
