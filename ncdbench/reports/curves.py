@@ -25,7 +25,8 @@ class Curve(NamedTuple):
 
 def curves_chart(title: str, steps: Sequence[float], curves: Sequence[Curve]) -> Chart:
     def draw(figure: "SubFigure") -> None:
-        axes, order = figure.gca(), np.argsort(steps)
+        # Not `gca`, which gives the axes of the chart above: the parts of a figure share one stack.
+        axes, order = figure.axes[0] if figure.axes else figure.subplots(), np.argsort(steps)
         for line in list(axes.lines):
             line.remove()
         axes.relim()
