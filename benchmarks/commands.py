@@ -61,8 +61,9 @@ def compare(
         paths, options["gallery"] = paths[:1], str(paths[1])
     lists = {key: value if isinstance(value, list) else [value] for key, value in options.items()}
     flags = [word for key, values in lists.items() for value in values for word in (f"--{key}", value)]
+    options["full_size"] = True  # The script shrinks nothing.
     with tempfile.TemporaryDirectory() as cache:
-        cold, warm = (cli(command, *paths, *flags, cache=cache) for _ in range(2))
+        cold, warm = (cli(command, *paths, *flags, "--full-size", cache=cache) for _ in range(2))
     images = [str(path) for path in paths] if len(paths) > 1 else str(paths[0])
     api = timed("-c", f"import ncdbench; ncdbench.{command}({images!r}, **{options!r})")
     return {
@@ -124,7 +125,7 @@ def scaling(data: Path, scratch: Path) -> Rows:
         return {"Run": label, "Time": f"{run.seconds:.1f} s", "Peak": f"{run.megabytes:.0f} MB"}
 
     for count, side in ((24, 256), (240, 256), (24, 810)):
-        run = cli("signature", inputs.crops(data, scratch, count, side), "--samples", 16)
+        run = cli("signature", inputs.crops(data, scratch, count, side), "--samples", 16, "--full-size")
         yield row(f"`signature`, {count} images of {side}x{side}", run)
     yield row(
         "`screen`, two Kodak images, default set, 3 samples",

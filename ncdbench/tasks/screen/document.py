@@ -22,6 +22,7 @@ from ncdbench.reports.text import MISSING, counted, decimal, duration, short_nam
 from ncdbench.tasks.screen.result import Cell, ScreenResult
 
 BEST_SHOWN = 5
+_WORTH = "A P is only a lead: in our tests, under half of the signatures' Ps held on another pair of images."
 _LONGEST_TITLE = 6
 _TONES: dict[str, Tone] = {"P": "good", "L": "fair", "B": "bad", "failed": "muted"}
 _MEANINGS = {"P": "promising", "L": "low robustness", "B": "bad"}
@@ -35,7 +36,7 @@ def screen(result: ScreenResult) -> Document:
     document = _opening(result)
     started = {cell.method for cell in result.cells}
     document.blocks += [verdict_table(result, [method for method in result.methods if method in started])]
-    document.blocks += [_legend(result), *_details(result)]
+    document.blocks += [_legend(result), Paragraph(_WORTH, "muted"), *_details(result)]
     if waiting := [method for method in result.methods if method not in started]:
         document.blocks.append(Paragraph(f"No result for: {', '.join(waiting)}."))
     document.blocks += _best(result)

@@ -62,8 +62,13 @@ class Screening:
         cells = self._signature_cells([each for each in distances if isinstance(each, SignatureDistance)])
         row = [cells.get(each.names) or self._direct_cell(each) for each in distances]
         self._bench.measurer.forecast.finish(method)
-        joint = [(cell.transform, *point) for cell in row for point in cell.points()]
-        moved = {(transform, place, step) for transform, place, step in joint if step % 1}
+        # At the identity, every transform gives the same pair, and the image itself.
+        joint = {
+            (cell.concat, place, (cell.transform, step) if step % 1 else None)
+            for cell in row
+            for place, step in cell.points()
+        }
+        moved = {(place, move) for _, place, move in joint if move}
         return row, len(self.items) + len(moved) + len(joint) + self._direct_sizes()
 
     def _signature_cells(self, distances: list[SignatureDistance]) -> dict[object, Cell]:
