@@ -98,7 +98,7 @@ def against_plain_scripts(data: Path, scratch: Path) -> Rows:
     )
     yield compare("distance", "120 faces", "bzip2", faces[:120], "textdistance")
     yield compare("distance", "two of 12 megapixels", "bzip2", large)
-    yield compare("signature", "12 megapixels, 8 samples", "jpegls", large[:1], samples=8)
+    yield compare("signature", "12 megapixels, 8 samples, `--full-size`", "jpegls", large[:1], samples=8)
     yield compare("normality", "six 512x512", "gzip,bzip2,jpeg2000", classic, concat=layouts)
     yield compare(
         "robustness", "six 512x512, 2 attacks", "jpegls", classic, samples=45, attack=attacks, baseline="none"
@@ -126,7 +126,7 @@ def scaling(data: Path, scratch: Path) -> Rows:
 
     for count, side in ((24, 256), (240, 256), (24, 810)):
         run = cli("signature", inputs.crops(data, scratch, count, side), "--samples", 16, "--full-size")
-        yield row(f"`signature`, {count} images of {side}x{side}", run)
+        yield row(f"`signature`, {count} images of {side}x{side}, `--full-size`", run)
     yield row(
         "`screen`, two Kodak images, default set, 3 samples",
         cli("screen", *inputs.kodak(data)[:2], "--samples", 3),
