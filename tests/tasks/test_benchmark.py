@@ -1,8 +1,10 @@
 """`benchmark`, on small sets that the tests draw."""
 
+import runpy
 import shlex
 import shutil
 import zlib
+from pathlib import Path
 
 import numpy as np
 import PIL.Image
@@ -243,3 +245,11 @@ def test_the_command_shows_standings_and_ends_with_a_command_that_works(cli, cla
     assert program == "ncdbench" and len(cli.rows(*words)) == 60
     latex = (cli.folder / "a.tex").read_text()
     assert r"\textbf{l2{*}}" in latex and r"\caption{patterns." in latex
+
+
+def test_the_published_leaderboard_is_what_its_saved_result_says():
+    root = Path(__file__).parents[2]
+    tables = runpy.run_path(str(root / "benchmarks" / "leaderboard.py"))["tables"]
+    result = ncdbench.report(root / "docs" / "leaderboard.json")
+    assert (root / "docs" / "leaderboard.md").read_text(encoding="utf-8").endswith(tables(result))
+    assert len(result.boards) == 6 and not result.thumbnails

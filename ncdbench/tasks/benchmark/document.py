@@ -144,7 +144,7 @@ def _leaderboard(boards: list[Board]) -> list[Block]:
         [names[method], decimal(ranks.get(method), 1), *(_cell(board, method) for board in boards)]
         for method in dict.fromkeys([*ranks, *names])
     ]
-    marks = f"{_MARKS} = marks the best and its ties, and ~ a rough score, on under {ROUGH_BELOW} queries"
+    marks = f"{_MARKS} = marks the best and its firm ties, and ~ a score on under {ROUGH_BELOW} queries"
     preparations = "; ".join(f"{board.dataset} as {board.preparation}" for board in boards)
     table = Table(
         [Column("method", "name"), Column("mean rank"), *map(Column, titles)],
@@ -159,8 +159,9 @@ def _cell(board: Board, method: str) -> Entry:
     if not (standing and standing.answers):
         return Entry("failed", "bad") if standing else Entry(MISSING, "muted")
     rough, best = standing.rough, standing is board.scored[0]
-    text = "=" * standing.tied_with_best + "~" * rough + percent(standing.accuracy)[:-1]
-    return Entry(text, "good" if best else "fair" if standing.tied_with_best else "plain", strong=best)
+    tied = best or (standing.tied_with_best and not rough)
+    text = "=" * tied + "~" * rough + percent(standing.accuracy)[:-1]
+    return Entry(text, "good" if best else "fair" if tied else "plain", strong=best)
 
 
 def _overall(boards: list[Board]) -> list[Block]:

@@ -29,7 +29,7 @@ def _look(baseline: bool, finalist: bool = True) -> Look:
 def cost(result: BenchmarkResult) -> Iterator[Chart]:
     legend = [("compressor", _look(False)), ("baseline", _look(True)), ("dropped early", _look(False, False))]
     legend += [
-        ("best, or tied with it", _RING | {"markersize": 10}),
+        ("best, or firmly tied", _RING | {"markersize": 10}),
         ("best trade-offs", _FRONT),
         ("chance", _CHANCE),
     ]
@@ -53,7 +53,7 @@ def _draw_cost(board: Board, figure: SubFigure) -> None:
             seconds, *ends, color=properties["color"], linewidth=1, alpha=0.7 if each.finalist else 0.25
         )
         axes.plot(seconds, accuracy, **properties, clip_on=False)
-        if each.tied_with_best:
+        if each is board.scored[0] or (each.tied_with_best and not each.rough):
             axes.plot(seconds, accuracy, **_RING, clip_on=False)
     finalists = [_place(each) for each in board.scored if each.finalist]
     axes.step(*zip(*best_trade_offs(finalists), strict=True), where="post", zorder=1, **_FRONT)
