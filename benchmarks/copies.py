@@ -127,7 +127,7 @@ def timed(scratch, *arguments, fresh=True):
                 peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children())))
             except psutil.Error:
                 continue
-            time.sleep(0.05)
+            time.sleep(min(1, 0.02 + (time.monotonic() - start) / 50))
         clock, cpu = time.monotonic() - start, sum(os.times()[2:4]) - sum(before[2:4])
         print(*arguments, f"took {clock:.1f} s, {cpu:.1f} CPU s and {peak / 1e6:.0f} MB", flush=True)
         output.seek(0)

@@ -10,7 +10,7 @@ from ncdbench_plugins.copies.planes import Plane, cells, correlation, detail_of,
 OF_PHOTOGRAPHS, OF_LINE_ART = 0.4, 0.52
 """Nearly all photographs are less `drawn` than the first, and nearly all line art more than the second."""
 
-_SLIDE = 9
+_SLIDES = range(8, 14)
 _BARE_BESIDE_LETTERS, _MUCH, _EVEN = 0.3, 0.09, 0.55
 _GRAIN, _GRAIN_A_NOISE = (10, 30), 6
 _BOLD, _WASHED_OUT, _TOO_MUCH = 90, 0.5, 0.05
@@ -21,8 +21,10 @@ def drawn(view: Rendering) -> float:
     ours, theirs = view.details
     common = cells(ours * theirs).clip(0, 0.5) + 1e-6
     bare = ((_bare(view.inner) + _bare(view.outer)) * common).sum() / common.sum() / 2
-    # Two ruled pages stay alike when one slides along the other.
-    slid = max(np.vdot(ours[_SLIDE:], theirs[:-_SLIDE]), np.vdot(ours[:, _SLIDE:], theirs[:, :-_SLIDE]))
+    # Two ruled pages stay alike when one slides along the other, and two tables when it slides by a row.
+    slid = max(
+        max(np.vdot(ours[by:], theirs[:-by]), np.vdot(ours[:, by:], theirs[:, :-by])) for by in _SLIDES
+    )
     return float(bare) + float(np.clip(slid / (abs(np.vdot(ours, theirs)) + 1e-9), 0, 1)) / 2
 
 
