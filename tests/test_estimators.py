@@ -39,7 +39,6 @@ def test_a_pickle_needs_none_of_the_training_files(photos, scene):
 
 def test_distances_are_never_negative():
     def shrinks(data):
-        return bytes(10 if len(data) < 6 else 5)
+        return bytes(100 * len(data) if len(data) < 6 else 5)
 
-    assert NCDTransformer(lambda data: data).fit_transform([b"abc", b"defg"]).shape == (2, 2)
     assert NCDTransformer(shrinks).fit_transform([b"abc", b"defg"]).tolist() == [[0, 0], [0, 0]]

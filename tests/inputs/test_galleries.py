@@ -19,7 +19,8 @@ QUICK = {"compressor": "gzip", "jobs": 1}
     st.lists(st.from_regex(r"[aBé_ -]{0,2}[0-9]{0,3}[a-](\.[1ab]{1,5}){0,3}", fullmatch=True), unique=True)
 )
 def test_the_order_is_natsorts(names):
-    names = sorted(name for name in names if len(set(name.split("."))) == name.count(".") + 1)
+    # natsort strikes a suffix out wherever else it occurs in the name, which we do not copy.
+    names = sorted(name for name in names if all(name.count(f".{end}") == 1 for end in name.split(".")[1:]))
     assert sorted(names, key=folders._natural) == natsort.natsorted(names, alg=natsort.PATH | natsort.IC)
 
 
