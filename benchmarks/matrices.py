@@ -30,7 +30,7 @@ def run(data: Path, scratch: Path) -> Rows:
         }
 
     small = inputs.crops(data, scratch, 1500, 128)
-    ours = cli("distance", small, "--baseline", "phash", "-o", scratch / "phash.npy")
+    ours = cli("distance", small, "--baseline", "phash")
     yield row("phash, 1,500 images of 128x128", ours, "ImageHash and NumPy", timed("-c", IMAGEHASH, small))
     genomes = data.parent / "sets" / "mammals"
     ours = cli("distance", genomes, "--input", "bytes", "-c", "bzip2")

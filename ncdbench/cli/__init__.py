@@ -1,5 +1,7 @@
 """The `ncdbench` command. Nothing heavy is imported until a command runs."""
 
+import atexit
+import gc
 import logging
 import os
 import pkgutil
@@ -55,6 +57,9 @@ def _spread(words: list[str]) -> Iterator[str]:
 
 
 def main() -> None:
+    # Imports and long tables make many objects that last, and collecting early only slows them.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     # This process does little arithmetic, and BLAS threads that spin would take cores from the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     standard_output.guard()
